@@ -1,0 +1,38 @@
+# Everything is installed into .venv. Needs Python 3.10 or later, Rust and make.
+PYTHON ?= python3
+BIN := .venv/bin
+SOURCES := Cargo.toml Cargo.lock $(shell find rust -name '*.rs' -o -name Cargo.toml)
+
+.PHONY: install demo test lint wheel
+
+install: .venv/built
+
+.venv/tools: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --upgrade pip
+	$(BIN)/python -m pip install --quiet --group dev
+	touch $@
+
+.venv/built: .venv/tools $(SOURCES)
+	. $(BIN)/activate && maturin develop --release --locked --quiet
+	touch $@
+
+demo: install
+	mkdir -p out
+	$(BIN)/claec-tsp generate uniform 1000000 --seed 1000000 -o out/million.tsp
+	$(BIN)/claec-tsp solve out/million.tsp --effort fast -o out/million.tour --plot out/million.png
+
+test: install
+	cargo test --locked --workspace --exclude claec-tsp-py
+	$(BIN)/python -m pytest
+
+lint: install
+	cargo fmt --all --check
+	. $(BIN)/activate && cargo clippy --locked --workspace --all-targets -- -D warnings
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml claec_tsp._core
+
+wheel: .venv/tools
+	. $(BIN)/activate && maturin build --release --locked --sdist --out dist

@@ -1,0 +1,87 @@
+"""What the benchmark scripts share: finding instances, timing a process, printing a table."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import polars as pl
+
+T = TypeVar("T")
+
+ROOT = Path(__file__).resolve().parent.parent
+OUT = ROOT / "out"
+COMMAND = os.environ.get("CLAEC_TSP_COMMAND") or str(Path(sys.executable).with_name("claec-tsp"))
+KNOWN = pl.read_csv(ROOT / "datasets" / "best-known.csv")
+BEST: dict[str, float] = dict(KNOWN.select("name", "best_known").iter_rows())
+
+
+def instance(name: str) -> Path:
+    """The file of a public instance. DIMACS instances that are not at hand are generated."""
+    folder = os.environ.get("CLAEC_TSP_DATASETS")
+    if folder and (found := list(Path(folder).glob(f"*/{name}.*tsp"))):
+        return found[0]
+    row = KNOWN.filter(name=name, set="dimacs")
+    if row.is_empty():
+        sys.exit(f"{name} was not found; set CLAEC_TSP_DATASETS as datasets/README.md says")
+    OUT.mkdir(exist_ok=True)
+    path, cities = OUT / f"{name}.tsp", row["cities"][0]
+    if not path.exists():
+        process(
+            COMMAND,
+            "generate",
+            "uniform" if name[0] == "E" else "clustered",
+            cities,
+            "--seed",
+            cities,
+            "-o",
+            path,
+        )
+    return path
+
+
+def process(*line: Any) -> tuple[str, dict[str, float]]:
+    """Runs a program. Returns its output, and its wall seconds, CPU seconds and peak bytes."""
+    began = time.perf_counter()
+    with subprocess.Popen(list(map(str, line)), stdout=subprocess.PIPE, text=True) as child:
+        assert child.stdout is not None
+        output = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"{line} failed")
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return output, {
+        "seconds": time.perf_counter() - began,
+        "cpu": usage.ru_utime + usage.ru_stime,
+        "bytes": peak,
+    }
+
+
+def ours(*options: Any) -> Callable[[Any, int], dict[str, Any]]:
+    """Our command as a solver for ``analytics.run``: the whole process, reading included."""
+
+    def solve(path: Any, seed: int) -> dict[str, Any]:
+        output, used = process(COMMAND, "solve", path, "--seed", seed, "--json", *options)
+        return {"solver": "claec-tsp", "length": json.loads(output)["length"], **used}
+
+    return solve
+
+
+def timed(work: Callable[[], T]) -> tuple[T, float]:
+    """A call's result and its wall seconds."""
+    began = time.perf_counter()
+    return work(), time.perf_counter() - began
+
+
+def show(table: pl.DataFrame | list[dict[str, Any]], digits: int = 3) -> None:
+    """Prints a table as Markdown."""
+    shape = {"tbl_rows": -1, "tbl_cols": -1, "tbl_width_chars": 400, "fmt_str_lengths": 80}
+    bare = {"tbl_hide_column_data_types": True, "tbl_hide_dataframe_shape": True}
+    with pl.Config(tbl_formatting="MARKDOWN", float_precision=digits, **shape, **bare):
+        print(pl.DataFrame(table), end="\n\n", flush=True)

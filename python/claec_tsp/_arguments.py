@@ -1,0 +1,107 @@
+"""Checks and converts arguments, with errors that name the argument and the row."""
+
+from __future__ import annotations
+
+import numbers
+import operator
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+_BLOCK = 1 << 16
+
+
+def integer(value: Any, name: str, least: int = 0, most: int = 2**64 - 1) -> int:
+    """A whole number within a range."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be an integer, not {value!r}")
+    whole = operator.index(value)
+    if not least <= whole <= most:
+        span = f"at least {least}" if whole < least and most > 2**62 else f"from {least} to {most}"
+        raise ValueError(f"{name} must be {span}; got {whole}")
+    return whole
+
+
+def real(value: Any, name: str) -> float | None:
+    """A real number, or None."""
+    if value is not None and not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+    return None if value is None else float(value)
+
+
+def word(value: Any, name: str) -> str | None:
+    """A string, or None."""
+    if value is None or isinstance(value, str):
+        return value
+    raise TypeError(f"{name} must be a string, not {value!r}")
+
+
+def flag(value: Any, name: str) -> bool:
+    """True or False, and nothing that merely tests as one."""
+    if value not in (True, False):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def real_array(values: Any, name: str, masked: float = np.nan) -> NDArray[Any]:
+    """An array of any real type, not copied if it is one already."""
+    if hasattr(values, "filled"):
+        values = values.astype(np.float64).filled(masked)
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        sizes = [np.size(np.asarray(row, dtype=object)) for row in values]
+        row = next((at for at, size in enumerate(sizes) if size != sizes[0]), 0)
+        raise ValueError(f"{name}: row {row} has {sizes[row]} values, unlike the others") from None
+    if array.dtype.kind in "biuf":
+        return array
+    if array.ndim == 0:
+        raise TypeError(f"{name} must be an array of numbers, not {type(values).__name__}")
+    for index, cell in np.ndenumerate(np.asarray(values, dtype=object)):
+        if not isinstance(cell, numbers.Number) or isinstance(cell, complex):
+            raise TypeError(f"{name}: row {index[0]} holds {cell!r}, not a real number")
+    return array.astype(np.float64)
+
+
+def point_array(values: Any, name: str) -> NDArray[Any]:
+    """An array of shape (n, 2) or (n, 3)."""
+    array = real_array(values, name)
+    if array.shape == (0,):
+        return array.reshape(0, 2)
+    if array.ndim != 2 or array.shape[1] not in (2, 3):
+        square = array.ndim == 2 and array.shape[0] == array.shape[1]
+        hint = "; for distances, use solve_matrix or Problem.from_matrix" if square else ""
+        raise ValueError(f"{name} must have shape (n, 2) or (n, 3), not {array.shape}{hint}")
+    return array
+
+
+def blocks(array: NDArray[Any]) -> Iterator[Floats]:
+    """A table's values in row order, as float64, a few rows at a time."""
+    rows = max(1, _BLOCK // max(1, array.shape[1]))
+    for start in range(0, len(array), rows):
+        yield np.require(array[start : start + rows], np.float64, ["C", "A"]).reshape(-1)
+
+
+def city_array(values: Any, name: str, cities: int) -> NDArray[np.uint32]:
+    """An array of city indices."""
+    array = real_array(values, name)
+    wrong = (array < 0) | (array >= cities)
+    if array.dtype.kind == "f":
+        wrong |= array != np.floor(array)
+    if wrong.any():
+        at = tuple(np.argwhere(np.atleast_1d(wrong))[0])
+        found = np.atleast_1d(array)[at]
+        raise ValueError(f"{name}: row {at[0]} holds {found}, but cities are 0 to {cities - 1}")
+    return np.ascontiguousarray(array, dtype=np.uint32)
+
+
+def tour_array(values: Any, name: str, cities: int) -> NDArray[np.uint32]:
+    """One sequence of city indices."""
+    array = city_array(values, name, cities)
+    if array.ndim != 1:
+        raise ValueError(f"{name} must have shape ({cities},), not {array.shape}")
+    return array

@@ -1,0 +1,66 @@
+"""Making instances, and judging tours."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _core
+from ._arguments import Floats, integer, word
+from ._problem import Path, Problem, as_problem
+from ._route import Route, RouteKeywords, make_route, native_tour, routed
+from ._settings import make_settings
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+    from typing_extensions import Unpack
+
+
+def generate(kind: str, n: int, seed: int = 0) -> Floats:
+    """The DIMACS challenge's ``"uniform"`` or ``"clustered"`` points, as an (n, 2) array.
+
+    Its instance ``.0`` has ``seed=n``. Its published lengths are under ``metric="EUC_2D"``.
+    """
+    return _core.generate(word(kind, "kind") or "", integer(n, "n"), integer(seed, "seed")).reshape(
+        -1, 2
+    )
+
+
+def tour_length(
+    points: Any,
+    tour: ArrayLike,
+    *,
+    flipped: ArrayLike | None = None,
+    **route: Unpack[RouteKeywords],
+) -> float:
+    """The length of a tour of points or of a :class:`Problem`; an ``int`` where edges are whole.
+
+    The keywords describe the route as in :func:`solve`. A tour that breaks it raises ValueError.
+    """
+    problem = as_problem(points, route.get("metric"))
+    return routed(problem, make_route(problem, **route)).length(native_tour(problem, tour, flipped))
+
+
+def lower_bound(
+    points: Any, *, threads: int | None = None, **route: Unpack[RouteKeywords]
+) -> float:
+    """A length that no tour of the points or of the :class:`Problem` can beat.
+
+    The keywords describe the route as in :func:`solve`. Strokes are refused.
+    """
+    problem = as_problem(points, route.get("metric"))
+    return _core.lower_bound(
+        routed(problem, make_route(problem, **route)), make_settings(threads=threads)
+    )
+
+
+def read_tour(path: Path, points: Any, **route: Unpack[RouteKeywords]) -> NDArray[np.int64]:
+    """Reads and checks a tour of points or of a :class:`Problem`, and counts its cities from 0."""
+    problem = as_problem(points, route.get("metric"))
+    return load_tour(path, problem, make_route(problem, **route)).astype(np.int64)
+
+
+def load_tour(path: Path, problem: Problem, route: Route) -> NDArray[np.uint32]:
+    """Reads a tour file with the options that read its problem."""
+    return routed(problem, route).read_tour(path, problem._columns, problem._decimal)

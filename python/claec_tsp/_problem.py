@@ -1,0 +1,193 @@
+"""Cities and their costs, held once on the native side."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from . import _core, _frames
+from ._arguments import Floats, blocks, point_array, real_array, word
+from ._frames import Columns
+
+if TYPE_CHECKING:
+    import polars as pl
+    from numpy.typing import ArrayLike
+
+Kind = Literal["points", "matrix", "strokes"]
+Path = str | os.PathLike[str]
+
+
+class Problem:
+    """Points, a matrix or strokes, checked and copied once, to solve or measure many times.
+
+    Get one from :func:`read`, ``Problem(points)``, :meth:`from_matrix` or :meth:`from_strokes`.
+    """
+
+    def __init__(self, points: Any, metric: str | None = None, *, columns: Columns = None) -> None:
+        """Takes an (n, 2) or (n, 3) array-like, or a polars or pandas frame."""
+        metric, frame = word(metric, "metric"), None
+        if _frames.is_frame(points):
+            frame = points
+            points, metric = _frames.coordinates(frame, metric, columns, "points")
+        elif columns is not None:
+            raise ValueError("columns applies to a data frame or a file, not to an array")
+        elif isinstance(points, str | os.PathLike):
+            raise TypeError("points is a path; load the file with claec_tsp.read first")
+        array = point_array(points, "points")
+        self._adopt(_core.Input.points(blocks(array), array.shape, metric or "euclidean", False))
+        self._frame, self._columns = frame, _frames.column_names(columns)
+
+    def _adopt(self, native: _core.Input) -> Problem:
+        self._input = native
+        self._frame, self._columns = None, []
+        self._decimal: str | None = None
+        return self
+
+    @classmethod
+    def from_matrix(cls, distances: ArrayLike) -> Problem:
+        """Takes a square matrix, or SciPy's condensed form. ``inf`` is a missing edge."""
+        array = real_array(distances, "distances", masked=np.inf)
+        if array.ndim == 1:
+            native = _core.Input.condensed(np.require(array, np.float64, "A"))
+        elif array.ndim == 2 and array.shape[0] == array.shape[1]:
+            native = _core.Input.matrix(blocks(array), len(array))
+        else:
+            raise ValueError(f"distances must be square or condensed, not of shape {array.shape}")
+        return cls.__new__(cls)._adopt(native)
+
+    @classmethod
+    def from_strokes(cls, starts: Any, ends: Any, metric: str | None = None) -> Problem:
+        """Takes the first and the last point of each stroke."""
+        sides = []
+        for name, side in (("starts", starts), ("ends", ends)):
+            if _frames.is_frame(side):
+                side, metric = _frames.coordinates(side, metric, None, name)
+            sides.append(point_array(side, name))
+            if not (finite := np.isfinite(sides[-1]).all(axis=1)).all():
+                raise ValueError(f"{name}: row {finite.argmin()} is not finite")
+        if sides[0].shape != sides[1].shape:
+            raise ValueError(f"starts has shape {sides[0].shape}, but ends {sides[1].shape}")
+        both = np.stack(sides, axis=1).reshape(-1, sides[0].shape[1])
+        native = _core.Input.points(
+            blocks(both), both.shape, word(metric, "metric") or "euclidean", True
+        )
+        return cls.__new__(cls)._adopt(native)
+
+    def __len__(self) -> int:
+        return len(self._input)
+
+    def __repr__(self) -> str:
+        return f"Problem({self.name!r}, {self.kind}, cities={len(self)}, metric={self.metric!r})"
+
+    @property
+    def name(self) -> str:
+        """The file's NAME, or else its stem. Empty for arrays."""
+        return self._input.labels[0]
+
+    @property
+    def kind(self) -> Kind:
+        """``"points"``, ``"matrix"`` or ``"strokes"``."""
+        return self._input.kind
+
+    @property
+    def metric(self) -> str | None:
+        """The metric's name, such as ``"euclidean"`` or ``"EUC_2D"``. None for a matrix."""
+        return self._input.metric
+
+    @property
+    def fixed_edges(self) -> list[tuple[int, int]]:
+        """The pairs that the file says must be adjacent, counted from 0."""
+        return [(a, b) for a, b in self._input.labels[2]]
+
+    @property
+    def points(self) -> Floats | None:
+        """A copy of the coordinates: (n, d), or for strokes (n, 2d). None for a matrix."""
+        width = len(self._input.coordinate_names)
+        return self._input.values().reshape(-1, width) if width else None
+
+    @property
+    def distances(self) -> Floats | None:
+        """A copy of the matrix. None for points and strokes."""
+        return self._input.values().reshape(len(self), len(self)) if self.kind == "matrix" else None
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row for each city: the input's own columns, or else its coordinates."""
+        import polars as pl
+
+        if self._frame is not None:
+            return _frames.to_polars(self._frame)
+        columns: dict[str, pl.Series] = {}
+        for at, (name, cells) in enumerate(self._input.table()):
+            name = (name or "").strip()
+            unique = name if name and name not in columns else f"column_{at}"
+            columns[unique] = _numeric_if_lossless(pl.Series(cells, dtype=pl.String))
+        points = self.points
+        if columns or points is None:
+            return pl.DataFrame(columns)
+        return pl.DataFrame(points, schema=self._input.coordinate_names, orient="row")
+
+    def __getstate__(self) -> dict[str, Any]:
+        frame = self.to_frame() if self._frame is not None or self._input.table() else None
+        values = self.distances if self.kind == "matrix" else self.points
+        return {
+            **vars(self),
+            "_frame": frame,
+            "_input": (self.kind, values, self.metric, self._input.labels),
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        kind, values, metric, labels = state["_input"]
+        if kind == "strokes":
+            starts, ends = np.hsplit(values, 2)
+            plain = Problem.from_strokes(starts, ends, metric)
+        else:
+            plain = Problem.from_matrix(values) if kind == "matrix" else Problem(values, metric)
+        vars(self).update(state, _input=plain._input.relabelled(labels))
+
+
+def _numeric_if_lossless(text: pl.Series) -> pl.Series:
+    """A column as numbers, unless that would change a cell such as the postcode 01234."""
+    import polars as pl
+
+    plain = text.str.strip_chars()
+    if (plain.cast(pl.Int64, strict=False).cast(pl.String) == plain).fill_null(False).all():
+        return plain.cast(pl.Int64)
+    if plain.str.contains(r"^[-+]?(0|[1-9]\d{0,14})?(\.\d+)?([eE][-+]?\d+)?$").all():
+        return plain.cast(pl.Float64, strict=False)
+    return text
+
+
+def as_problem(value: Any, metric: str | None = None, columns: Columns = None) -> Problem:
+    """The value itself if it is a problem, or else the problem of those points."""
+    if not isinstance(value, Problem):
+        return Problem(value, metric, columns=columns)
+    if columns is not None:
+        raise ValueError("a Problem has its columns already; give columns to claec_tsp.read")
+    return value
+
+
+def read(
+    path: Path,
+    *,
+    metric: str | None = None,
+    columns: Columns = None,
+    kind: Kind | None = None,
+    decimal: str | None = None,
+) -> Problem:
+    """Reads TSPLIB, a table or ``.npy``, plain or gzipped.
+
+    The keywords settle what a file leaves open: its metric, which ``columns`` hold the coordinates
+    (by name, or counted from 0), its ``kind``, and its ``decimal`` mark.
+    """
+    if kind not in (None, "points", "matrix", "strokes"):
+        raise ValueError(f"kind must be points, matrix or strokes; got {kind!r}")
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.' or ','; got {decimal!r}")
+    names = _frames.column_names(columns)
+    problem = Problem.__new__(Problem)._adopt(
+        _core.Input.read(path, kind, word(metric, "metric"), names, decimal)
+    )
+    problem._columns, problem._decimal = names, decimal
+    return problem

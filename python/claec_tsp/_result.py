@@ -1,0 +1,146 @@
+"""What a run returns."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ._problem import Path, Problem
+from ._route import Route, native_tour, routed
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.axes import Axes
+    from numpy.typing import NDArray
+
+    from ._arguments import Floats
+
+_THUMBNAIL_PIXELS = 360
+
+
+class Progress(NamedTuple):
+    """The state of a run."""
+
+    round: int
+    phase: str
+    length: float
+    """The best length so far."""
+    seconds: float
+    done: float
+    """An estimate of the share of the run that is done, from 0 to 1."""
+
+
+@dataclass(eq=False)
+class Result:
+    """A route, and how it was found."""
+
+    tour: NDArray[np.int64]
+    """Each city once, counted from 0. A closed tour starts at ``start``, or else at city 0, and
+    where direction is free goes on to the lower-numbered neighbour. A path with two free ends
+    starts at the lower-numbered one."""
+    length: float
+    """In the caller's units; an ``int`` where every edge is whole by definition."""
+    seconds: float
+    stop_reason: str
+    """``completed``, ``time_limit``, ``target``, ``callback``, ``interrupted`` or
+    ``backend_failed``."""
+    flipped: NDArray[np.bool_] | None
+    """For strokes: whether each, by its own index, is drawn from its end to its start."""
+    lower_bound: float | None
+    gap: float | None
+    """``(length - lower_bound) / lower_bound``: the tour is at most this share too long."""
+    problem: Problem = field(repr=False)
+    _route: Route = field(repr=False)
+    _history: list[tuple[int, str, float, float, float]] = field(repr=False)
+
+    @cached_property
+    def history(self) -> pl.DataFrame:
+        """The first tour, then each round that shortened it: round, phase, length, seconds."""
+        import polars as pl
+
+        return pl.DataFrame(self._history, schema=Progress._fields, orient="row").drop("done")
+
+    def _native(self, method: str, *arguments: Any) -> Any:
+        tour = native_tour(self.problem, self.tour, self.flipped)
+        return getattr(routed(self.problem, self._route), method)(tour, *arguments)
+
+    @property
+    def steps(self) -> Floats:
+        """The cost from each city of the tour to the next. A path has one fewer."""
+        steps: Floats = self._native("steps")
+        return steps
+
+    @property
+    def outline(self) -> Floats:
+        """The route's corners on a flat map, as an (m, 2) array, ready to draw."""
+        corners: Floats = self._native("outline")
+        return corners.reshape(-1, 2)
+
+    def to_frame(self) -> pl.DataFrame:
+        """The input's rows in tour order, with each one's ``city`` index and ``step`` to the next.
+
+        If the input has a column of such a name, ours gets an underscore in front.
+        """
+        import polars as pl
+
+        table, steps = self.problem.to_frame(), pl.Series(self.steps)
+        ours = {
+            "city": pl.Series(self.tour),
+            "step": steps.extend_constant(None, len(self.tour) - len(steps)),
+        }
+        if self.flipped is not None:
+            ours["flipped"] = pl.Series(self.flipped[self.tour])
+        named = [
+            values.alias(f"_{name}" if name in table.columns else name)
+            for name, values in ours.items()
+        ]
+        rows = table[self.tour].get_columns() if table.width else []
+        return pl.DataFrame([named[0], *rows, *named[1:]])
+
+    def plot(self, ax: Axes | None = None, **keywords: Any) -> Axes:
+        """Draws the route with matplotlib; see :func:`claec_tsp.plots.tour`."""
+        from . import plots
+
+        return plots.tour(self, ax, **keywords)
+
+    def save(self, path: Path) -> None:
+        """Writes the route, whole or not at all, in the format that the name's ending picks.
+
+        ``.tour`` is TSPLIB's, ``.csv`` the input's rows in tour order, ``.npy`` the permutation,
+        ``.cyc`` and ``.edg`` linkern's, and ``.png`` and ``.svg`` a picture.
+        """
+        name = os.fspath(path).lower().removesuffix(".gz")
+        if name.endswith((".png", ".svg")):
+            self._native("save_picture", path)
+        elif name.endswith(".csv") and self.problem._frame is not None:
+            self._native("save", path, self.problem.to_frame().write_csv().encode())
+        else:
+            self._native("save", path, None)
+
+    def _repr_html_(self) -> str:
+        import base64
+        import html
+
+        facts = {
+            "name": self.problem.name or None,
+            "cities": f"{len(self.tour):,}",
+            "length": f"{self.length:,.10g}",
+            "gap to bound": None if self.gap is None else f"{self.gap:.3%}",
+            "seconds": f"{self.seconds:.2f}",
+            "stop reason": self.stop_reason,
+        }
+        rows = "".join(
+            f"<tr><th>{key}</th><td>{html.escape(value)}</td></tr>"
+            for key, value in facts.items()
+            if value
+        )
+        picture = ""
+        if self.problem.kind != "matrix":
+            png = base64.b64encode(self._native("thumbnail", _THUMBNAIL_PIXELS)).decode()
+            picture = f'<img alt="the route" src="data:image/png;base64,{png}">'
+        style = "display:flex;gap:1em;align-items:start"
+        return f'<div style="{style}"><table>{rows}</table>{picture}</div>'

@@ -1,0 +1,224 @@
+"""One problem, one route."""
+
+from __future__ import annotations
+
+import os
+import time
+import warnings
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _core
+from ._arguments import flag, real, tour_array
+from ._frames import Columns
+from ._measure import load_tour
+from ._problem import Path, Problem, as_problem
+from ._remote import Dispatcher, ExecutorError
+from ._result import Progress, Result
+from ._route import Route, RouteKeywords, make_route, routed
+from ._settings import Extras, SearchKeywords, make_settings
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from numpy.typing import ArrayLike, NDArray
+    from typing_extensions import Unpack
+
+
+class Keywords(RouteKeywords, SearchKeywords, total=False):
+    """The keywords of :func:`solve`."""
+
+    initial: Any
+    callback: Callable[[Progress], Any] | None
+    lower_bound: bool
+    checkpoint: Path | None
+    checkpoint_interval: float | None
+    executor: Executor | None
+    max_in_flight: int | None
+
+
+def solve(
+    points: Any,
+    *,
+    effort: str | None = None,
+    time_limit: float | None = None,
+    target: float | None = None,
+    metric: str | None = None,
+    columns: Columns = None,
+    closed: bool | None = None,
+    start: int | None = None,
+    end: int | None = None,
+    fixed_edges: ArrayLike | None = None,
+    reversible: bool = True,
+    home: ArrayLike | None = None,
+    initial: Any = None,
+    method: str = "auto",
+    vigilance: float | None = None,
+    merge_order: str | None = None,
+    cla_ec: bool = True,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool = False,
+    callback: Callable[[Progress], Any] | None = None,
+    lower_bound: bool = False,
+    checkpoint: Path | None = None,
+    checkpoint_interval: float | None = None,
+    executor: Executor | None = None,
+    max_in_flight: int | None = None,
+) -> Result:
+    """Finds a short tour or path.
+
+    Args:
+        points: An (n, 2) or (n, 3) array-like, a polars or pandas frame, or a :class:`Problem`.
+        effort: ``"fast"``, ``"balanced"`` (the default), ``"high"`` or ``"max"``. A budget of
+            work: the same input, options and seed give the same tour on any number of threads.
+        time_limit: Wall seconds, set-up included. Alone, it is spent in full; with ``effort``,
+            the first to end stops the run.
+        target: Stop after the first round that reaches this length.
+        metric: ``"euclidean"``, ``"manhattan"``, ``"chebyshev"``, ``"haversine"`` (latitude and
+            longitude in degrees; km), or a TSPLIB name such as ``"EUC_2D"``.
+        columns: A frame's coordinate columns, where their names do not tell.
+        closed: False asks for a path. Strokes are a path unless this is True.
+        start: The first city.
+        end: The last city; it implies a path.
+        fixed_edges: Pairs that must be adjacent; from first to second in an asymmetric matrix.
+        reversible: Whether strokes may be drawn backwards.
+        home: Where the pen starts, for strokes.
+        initial: A tour, a tour file, or several to recombine. The result is never longer.
+        method: ``"auto"``, ``"art-lk"``, ``"chained-lk"`` or ``"memetic"``.
+        vigilance: ART's vigilance for ``"art-lk"``, from 0 to below 1.
+        merge_order: For ``"art-lk"``: ``"origin"`` (the paper's), ``"random"`` or ``"cheapest"``.
+        cla_ec: False recombines tours without CLA-EC, to measure what it adds.
+        seed: Chooses among equally good runs.
+        threads: All cores by default.
+        progress: Show progress on stderr.
+        callback: Receives a :class:`Progress` after each round, and a few times a second.
+            Returning True stops the run.
+        lower_bound: Also fill ``lower_bound`` and ``gap``, after the search and its time limit.
+        checkpoint: Save the best tour to this file at intervals, for ``initial``.
+        checkpoint_interval: Seconds between checkpoints; 10 by default.
+        executor: A ``concurrent.futures.Executor``, or a Dask client, to improve windows on.
+        max_in_flight: The most tasks under way on the executor at once.
+
+    Raises:
+        ValueError, TypeError: Bad input, or no tour was found that avoids the missing edges.
+        KeyboardInterrupt, ExecutorError: Their ``result`` holds the best tour so far.
+    """
+    began = time.perf_counter()
+    settings = make_settings(
+        effort=effort,
+        method=method,
+        time_limit=time_limit,
+        target=target,
+        vigilance=vigilance,
+        merge_order=merge_order,
+        cla_ec=cla_ec,
+        seed=seed,
+        threads=threads,
+        progress=progress,
+    )
+    if callback is not None and not callable(callback):
+        raise TypeError(f"callback must be callable, not {callback!r}")
+    problem = as_problem(points, metric, columns)
+    route = make_route(
+        problem,
+        metric=metric,
+        closed=closed,
+        start=start,
+        end=end,
+        fixed_edges=fixed_edges,
+        reversible=reversible,
+        home=home,
+    )
+    dispatcher = None if executor is None else Dispatcher(executor, max_in_flight)
+    extras = Extras(
+        _initial_tours(initial, problem, route),
+        None if callback is None else lambda *row: callback(Progress(*row)),
+        checkpoint,
+        real(checkpoint_interval, "checkpoint_interval"),
+        dispatcher,
+        flag(lower_bound, "lower_bound"),
+        time.perf_counter() - began,
+    )
+    answer = _core.solve(routed(problem, route), settings, extras)
+    result = Result(
+        answer["tour"],
+        answer["length"],
+        answer["seconds"],
+        answer["stop_reason"],
+        answer["flipped"] if problem.kind == "strokes" else None,
+        answer["lower_bound"],
+        answer["gap"],
+        problem,
+        route,
+        answer["history"],
+    )
+    if failure := answer["checkpoint_failure"]:
+        warnings.warn(f"the last checkpoint was not saved: {failure}", RuntimeWarning, stacklevel=2)
+    raised = answer["raised"]
+    if result.stop_reason == "backend_failed":
+        if not isinstance(raised, KeyboardInterrupt):
+            raise ExecutorError(f"the executor failed: {raised!r}", result) from raised
+        result.stop_reason = "interrupted"
+    if raised is not None:
+        vars(raised)["result"] = result
+        raise raised
+    return result
+
+
+def _initial_tours(initial: Any, problem: Problem, route: Route) -> list[NDArray[np.uint32]]:
+    if initial is None:
+        return []
+
+    def is_whole_tour(value: Any) -> bool:
+        return isinstance(value, Result | str | os.PathLike)
+
+    if not is_whole_tour(initial) and not hasattr(initial, "__len__"):
+        raise TypeError(f"initial must be a tour or a list of tours, not {initial!r}")
+    first: Any = None if is_whole_tour(initial) else next(iter(initial), None)
+    several = is_whole_tour(first) or np.ndim(first) > 0
+    tours = []
+    for index, tour in enumerate(initial if several else [initial]):
+        if is_whole_tour(tour):
+            tour = tour.tour if isinstance(tour, Result) else load_tour(tour, problem, route)
+        tours.append(tour_array(tour, f"initial[{index}]" if several else "initial", len(problem)))
+    return tours
+
+
+def solve_matrix(distances: ArrayLike | Problem, **keywords: Unpack[Keywords]) -> Result:
+    """Finds a short route under a matrix of costs, from row to column.
+
+    The matrix is square, symmetric or not, or in SciPy's condensed form. Costs may be negative, and
+    ``inf`` is a missing edge. The keywords are those of :func:`solve`.
+    """
+    return _solve_made(
+        lambda: distances if isinstance(distances, Problem) else Problem.from_matrix(distances),
+        keywords,
+    )
+
+
+def solve_strokes(
+    starts: Any, ends: Any, reversible: bool = True, home: ArrayLike | None = None, **keywords: Any
+) -> Result:
+    """Orders pen strokes, and flips them if they are ``reversible``, for the least pen-up travel.
+
+    The pen starts at ``home`` if it is given, and returns only with ``closed=True``.
+    ``result.flipped[i]`` says whether stroke ``i`` is drawn from its end to its start.
+    The other keywords are those of :func:`solve`.
+    """
+    keywords.update(reversible=reversible, home=home)
+    return _solve_made(lambda: Problem.from_strokes(starts, ends, keywords.get("metric")), keywords)
+
+
+def _solve_made(make: Callable[[], Problem], keywords: Any) -> Result:
+    """Makes a problem and solves it. The making counts towards the time limit."""
+    began = time.perf_counter()
+    problem = make()
+    spent = time.perf_counter() - began
+    if (limit := real(keywords.get("time_limit"), "time_limit")) is not None and limit > 0:
+        keywords["time_limit"] = max(0.0, limit - spent)
+    result = solve(problem, **keywords)
+    result.seconds += spent
+    return result

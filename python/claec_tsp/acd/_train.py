@@ -1,0 +1,135 @@
+"""Trains a critic and evolves action networks under it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .._arguments import Floats, integer
+from ._critic import Critic, Fitness
+from ._evolution import (
+    Selection,
+    Variation,
+    backpropagation,
+    chain,
+    crossover,
+    generation,
+    mutation,
+    truncation,
+)
+from ._mdp import MDP
+from ._network import Network
+from ._worlds import Act, FiniteWorld, GymWorld
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_REPORT_EVERY = 250
+"""Generations between two rows of the history, and between two trials in an environment."""
+
+
+@dataclass(eq=False)
+class Trained:
+    """What training gives."""
+
+    policy: Any
+    """For an MDP, ``policy[state]``, or with a horizon ``policy[time, state]``.
+    For an environment, ``policy(observation)``."""
+    critic: Any
+    """The estimated cost-to-go of each action, indexed or called as the policy is."""
+    history: pl.DataFrame
+    """generation, samples, critic_error, fitness, and for an environment mean_return."""
+
+
+def train(
+    problem: Any,
+    actors: int = 8,
+    *,
+    samples: int | None = None,
+    variation: Variation | None = None,
+    selection: Selection = truncation,
+    discount: float | None = None,
+    target: float | None = None,
+    seed: int = 0,
+) -> Trained:
+    """Learns a policy from sampled transitions.
+
+    Args:
+        problem: An :class:`MDP`, or a Gymnasium environment with discrete actions, or its name.
+        actors: The number of parents. One, with backpropagation alone, is the classic design.
+        samples: About how many transitions to draw.
+        variation: By default backpropagation, and for several parents crossover and mutation.
+        selection: ``truncation``, ``tournament``, ``proportional``, or a function like them.
+        discount: For an environment; 0.99 by default. An MDP has its own.
+        target: For an environment: stop once trials reach this mean return. By default, the
+            environment's own ``reward_threshold``.
+        seed: The same seed gives the same policy.
+    """
+    import polars as pl
+
+    rng, actors = np.random.default_rng(integer(seed, "seed")), integer(actors, "actors", 1)
+    world, target = _world(problem, discount, target, rng)
+    habits = world.habits
+    budget = habits.samples if samples is None else integer(samples, "samples", 1)
+    if variation is None:
+        variation = (
+            backpropagation() if actors == 1 else chain(backpropagation(), crossover(), mutation())
+        )
+    actor = Network((world.features, *habits.actor_hidden, world.actions))
+    critic = Critic(
+        Network((world.features, *habits.critic_hidden, world.actions)), habits.lag, rng
+    )
+    population = actor.initial(actors, rng)
+
+    def acting(weights: Floats) -> Act:
+        return lambda states: actor(weights, states)[0].argmax(axis=1)
+
+    rows: list[dict[str, Any]] = []
+    best, best_return, number = population[:1], -np.inf, 0
+    while world.samples < budget:
+        done, leader, number = world.samples / budget, acting(population[:1]), number + 1
+        steps = world.experience(leader, done)
+        error = critic.learn(steps, leader(steps.nexts), habits.rate * (1 - done) ** 2)
+        fitness = Fitness(actor, steps.states, critic(steps.states))
+        population = generation(population, variation, selection, fitness, rng)
+        if number % _REPORT_EVERY and world.samples < budget:
+            continue
+        row = {
+            "generation": number,
+            "samples": world.samples,
+            "critic_error": error,
+            "fitness": fitness(population[:1])[0],
+        }
+        # Learning in an environment is not monotone, so the policy that did best in trials is kept.
+        mean_return = world.examine(acting(population[:1]))
+        rows.append(row if mean_return is None else {**row, "mean_return": mean_return})
+        if mean_return is None or mean_return >= best_return:
+            best, best_return = population[:1], mean_return or 0.0
+            if target is not None and best_return >= target:
+                # One good trial may be luck.
+                best_return = min(world.examine(acting(best)) or 0.0 for _ in range(3))
+                if best_return >= target:
+                    break
+    return Trained(*world.export(acting(best), critic), pl.DataFrame(rows))
+
+
+def _world(
+    problem: Any, discount: float | None, target: float | None, rng: np.random.Generator
+) -> tuple[FiniteWorld | GymWorld, float | None]:
+    if isinstance(problem, MDP):
+        if discount is not None or target is not None:
+            raise ValueError("discount and target apply to an environment, not to an MDP")
+        return FiniteWorld(problem, rng), None
+    if isinstance(problem, str):
+        import gymnasium
+
+        problem = gymnasium.make(problem)
+    if not hasattr(problem, "action_space"):
+        raise TypeError(f"problem must be an MDP or a Gymnasium environment, not {problem!r}")
+    if discount is not None and not 0 <= discount <= 1:
+        raise ValueError(f"discount must be from 0 to 1; got {discount}")
+    if target is None:
+        target = getattr(problem.spec, "reward_threshold", None)
+    return GymWorld(problem, 0.99 if discount is None else discount, rng), target

@@ -1,0 +1,201 @@
+"""Experiments and statistics, as polars frames. Gaps are shares: 0.01 is one percent."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import pathlib
+import tempfile
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from ._arguments import integer, real
+from ._problem import Path, as_problem, read
+from ._result import Result
+from ._route import make_route, routed
+from ._solve import solve
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Solver = Callable[[Any, int], Mapping[str, Any]]
+"""Another solver: from an instance as it was given, and a seed, to at least ``length``,
+``seconds`` and ``solver``. Further keys become columns."""
+
+
+def run(
+    instances: Mapping[str, Any] | Iterable[Path],
+    settings: Mapping[str, Mapping[str, Any] | Solver] | None = None,
+    seeds: int | Iterable[int] = 1,
+    best_known: Mapping[str, float] | None = None,
+) -> pl.DataFrame:
+    """Solves every instance under every setting with every seed, one after another.
+
+    Args:
+        instances: Files, or a mapping from names to files, arrays, frames or problems.
+        settings: A mapping from names to keywords of :func:`solve`, or to a :data:`Solver`.
+        seeds: The seeds, or how many.
+        best_known: Lengths by name. An instance without one is held against its best run.
+
+    Returns:
+        A row a run: instance, setting, seed, solver, cities, length, seconds, stop_reason,
+        history, reference and gap.
+    """
+    if isinstance(instances, str | os.PathLike):
+        instances = [instances]
+    named = (
+        instances.items()
+        if isinstance(instances, Mapping)
+        else ((None, path) for path in instances)
+    )
+    seeds = list(range(seeds) if isinstance(seeds, int) else seeds)
+    rows = []
+    for name, given in named:
+        problem = read(given) if isinstance(given, str | os.PathLike) else as_problem(given)
+        name = name or pathlib.Path(given).stem
+        for (label, setting), seed in itertools.product(
+            (settings or {"default": {}}).items(), seeds
+        ):
+            outcome = (
+                setting(given, seed)
+                if callable(setting)
+                else _outcome(solve(problem, seed=seed, **setting))
+            )
+            final = [{"seconds": float(outcome["seconds"]), "length": float(outcome["length"])}]
+            row = {
+                "instance": name,
+                "setting": label,
+                "seed": seed,
+                "solver": label,
+                "cities": len(problem),
+            }
+            rows.append(
+                {
+                    **row,
+                    "history": final,
+                    **outcome,
+                    **final[0],
+                    "reference": (best_known or {}).get(name),
+                }
+            )
+    if not rows:
+        raise ValueError("there is nothing to run: instances and seeds must not be empty")
+    return with_gaps(
+        pl.DataFrame(rows, infer_schema_length=None, schema_overrides={"reference": pl.Float64})
+    )
+
+
+def _outcome(result: Result) -> dict[str, Any]:
+    history = result.history.select("seconds", "length").to_dicts()
+    return {
+        "solver": "claec-tsp",
+        "length": result.length,
+        "seconds": result.seconds,
+        "stop_reason": result.stop_reason,
+        "history": history,
+    }
+
+
+def _gap(length: pl.Expr) -> pl.Expr:
+    reference = pl.col("reference")
+    return pl.when(length == reference).then(0.0).otherwise((length - reference) / reference.abs())
+
+
+def with_gaps(runs: pl.DataFrame) -> pl.DataFrame:
+    """Fills each missing reference with the instance's best length, and works out the gaps."""
+    filled = runs.with_columns(
+        pl.col("reference").fill_null(pl.col("length").min().over("instance"))
+    )
+    return filled.with_columns(gap=_gap(pl.col("length")))
+
+
+def summarise(runs: pl.DataFrame, by: Iterable[str] = ("instance", "setting")) -> pl.DataFrame:
+    """The mean, best, worst and spread of the gap, and the mean and spread of the time."""
+    gap, seconds = pl.col("gap"), pl.col("seconds")
+    return runs.group_by([by] if isinstance(by, str) else list(by), maintain_order=True).agg(
+        runs=pl.len(),
+        gap=gap.mean(),
+        gap_best=gap.min(),
+        gap_worst=gap.max(),
+        gap_std=gap.std(),
+        seconds=seconds.mean(),
+        seconds_std=seconds.std(),
+    )
+
+
+def time_to_target(runs: pl.DataFrame, gap: float) -> pl.DataFrame:
+    """By instance and setting: the share of runs that reached a gap, and their median time."""
+    steps = (
+        runs.select("instance", "setting", "seed", "reference", "history")
+        .explode("history")
+        .unnest("history")
+    )
+    first = pl.col("seconds").filter(_gap(pl.col("length")) <= gap).min()
+    each = steps.group_by("instance", "setting", "seed", maintain_order=True).agg(seconds=first)
+    return each.group_by("instance", "setting", maintain_order=True).agg(
+        reached=pl.col("seconds").is_not_null().mean(), seconds=pl.col("seconds").median()
+    )
+
+
+def edge_statistics(result: Result) -> pl.DataFrame:
+    """One row on a route's edge lengths, with the share of the length in the longest percent."""
+    length = pl.col("length")
+    return pl.DataFrame({"length": result.steps}).select(
+        edges=pl.len(),
+        mean=length.mean(),
+        std=length.std(),
+        min=length.min(),
+        median=length.median(),
+        p99=length.quantile(0.99),
+        max=length.max(),
+        longest_percent_share=length.top_k(max(1, len(result.tour) // 100)).sum() / length.sum(),
+    )
+
+
+def clusters(
+    points: Any, *, size: int | None = None, vigilance: float | None = None, seed: int = 0
+) -> NDArray[np.int64]:
+    """Each city's ART cluster, for clusters of about ``size`` cities, or under a ``vigilance``.
+
+    The default size gives a dozen clusters, or for a large instance those of the solver's windows.
+    """
+    problem = as_problem(points)
+    if size is None:
+        size = len(problem) if vigilance is not None else min(5_000, len(problem) // 12)
+    native = routed(problem, make_route(problem))
+    return native.clusters(
+        integer(size, "size"), real(vigilance, "vigilance"), integer(seed, "seed")
+    ).astype(np.int64)
+
+
+def cluster_statistics(result: Result, labels: NDArray[np.int64] | None = None) -> pl.DataFrame:
+    """For each cluster: its cities, its centroid, the length that starts in it, and its exits."""
+    labels = clusters(result.problem) if labels is None else np.asarray(labels)
+    if labels.shape != result.tour.shape:
+        raise ValueError(f"labels must have shape {result.tour.shape}, not {labels.shape}")
+    names, points = result.problem._input.coordinate_names, result.problem.points
+    coordinates = {} if points is None else dict(zip(names, points[result.tour].T, strict=True))
+    along, steps = labels[result.tour], result.steps
+    exits = (along != np.roll(along, -1)) & (np.arange(len(along)) < len(steps))
+    cities = pl.DataFrame(
+        {
+            "cluster": along,
+            "length": np.pad(steps, (0, len(along) - len(steps))),
+            "exits": exits,
+            **coordinates,
+        }
+    )
+    totals = pl.len().alias("cities"), pl.col(names).mean(), pl.col("length", "exits").sum()
+    return cities.group_by("cluster").agg(totals).sort("cluster")
+
+
+def save(runs: pl.DataFrame, path: Path) -> None:
+    """Writes a frame as Parquet, whole or not at all. ``polars.read_parquet`` reads it back."""
+    target = pathlib.Path(path).resolve()
+    with tempfile.TemporaryDirectory(prefix=".claec-tsp-", dir=target.parent) as folder:
+        draft = pathlib.Path(folder, target.name)
+        runs.write_parquet(draft)
+        draft.replace(target)

@@ -1,0 +1,53 @@
+//! The `claec-tsp` command. The native binary and the wheel's console script both call [`run`].
+
+mod args;
+mod bar;
+mod commands;
+mod optimize;
+mod report;
+mod signals;
+mod solve;
+
+use std::ffi::OsString;
+
+use claec_tsp_core::Clock;
+use clap::Parser;
+
+use crate::args::Command;
+pub use crate::bar::Bar;
+pub use crate::solve::{Connect, Connection};
+
+/// Any failure, as a message for the user.
+pub type Failure = Box<dyn std::error::Error>;
+
+const FAILED: u8 = 1;
+const INTERRUPTED: u8 = 130;
+
+/// Runs the command and returns its exit status. `connect` reaches a `--scheduler`.
+pub fn run(args: impl IntoIterator<Item = OsString>, connect: Option<Connect>) -> u8 {
+    let clock = Clock::default();
+    let command = match Command::try_parse_from(args) {
+        Ok(command) => command,
+        Err(usage) => {
+            // Nothing can be said if the terminal is gone.
+            usage.print().ok();
+            return usage.exit_code() as u8;
+        }
+    };
+    let run = || {
+        let signals = signals::Signals::install()?;
+        match command {
+            Command::Solve(args) => return solve::solve(*args, clock, &signals, connect),
+            Command::Check(args) => commands::check(args),
+            Command::Bound(args) => commands::bound(args, &clock),
+            Command::Generate(args) => commands::generate(args, &signals),
+            Command::Optimize(args) => optimize::optimize(args, &clock, &signals),
+            Command::Plot(args) => commands::plot(args, &signals),
+        }?;
+        Ok::<_, Failure>(if signals.arrived() { INTERRUPTED } else { 0 })
+    };
+    run().unwrap_or_else(|failure| {
+        report::note("error", failure);
+        FAILED
+    })
+}

@@ -1,0 +1,164 @@
+//! `claec-tsp solve`.
+
+use std::io::IsTerminal;
+
+use claec_tsp_core::{Clock, Executor, Observer, Options, Progress, StopReason, lower_bound};
+use claec_tsp_io::{Checkpoint, Picture, TourFile, outline, read_tour};
+use serde_json::json;
+
+use crate::args::Solve;
+use crate::bar::Bar;
+use crate::signals::Signals;
+use crate::{Failure, INTERRUPTED, report};
+
+/// An executor that can say why it failed.
+pub trait Connection: Executor {
+    fn failure(&self) -> String;
+}
+
+/// Opens a scheduler's address, with a bound on the jobs under way.
+pub type Connect<'a> = &'a dyn Fn(&str, Option<usize>) -> Result<Box<dyn Connection>, Failure>;
+
+struct Watcher<'a> {
+    signals: &'a Signals,
+    bar: Option<Bar>,
+    checkpoint: Option<Checkpoint<'a>>,
+}
+
+impl Observer for Watcher<'_> {
+    fn tick(&mut self, progress: &Progress) -> Option<StopReason> {
+        self.bar.iter().for_each(|bar| bar.tick(progress));
+        self.signals.arrived().then_some(StopReason::Interrupted)
+    }
+
+    fn round(&mut self, progress: &Progress) -> Option<StopReason> {
+        self.bar.iter().for_each(|bar| bar.round(progress));
+        self.tick(progress)
+    }
+
+    fn wants_checkpoint(&mut self) -> bool {
+        self.checkpoint.as_ref().is_some_and(Checkpoint::is_due)
+    }
+
+    fn checkpoint(&mut self, tour: &[u32]) {
+        if let Some(checkpoint) = &mut self.checkpoint {
+            let failed_before = checkpoint.failure.is_some();
+            checkpoint.save(tour);
+            if let Some(failure) = checkpoint.failure.as_ref().filter(|_| !failed_before) {
+                report::note("warning", format!("no checkpoint was saved: {failure}"));
+            }
+        }
+    }
+}
+
+pub fn solve(
+    args: Solve,
+    clock: Clock,
+    signals: &Signals,
+    connect: Option<Connect>,
+) -> Result<u8, Failure> {
+    let Solve {
+        effort,
+        method,
+        time_limit,
+        target,
+        vigilance,
+        merge_order,
+        no_cla_ec: without_cla_ec,
+        seed,
+        threads,
+        ..
+    } = args;
+    let mut options = Options {
+        effort,
+        method,
+        time_limit,
+        target,
+        vigilance,
+        merge_order,
+        without_cla_ec,
+        seed,
+        threads,
+        clock,
+        initial: Vec::new(),
+    };
+    options.check()?;
+    let output = args.output.as_deref().map(TourFile::new).transpose()?;
+    let plot = args.plot.as_deref().map(Picture::output).transpose()?;
+    let mut executor = match (&args.scheduler, connect) {
+        (None, _) => None,
+        (Some(address), Some(connect)) => Some(connect(address, args.max_in_flight)?),
+        (Some(_), None) => {
+            return Err(
+                "--scheduler needs the command from the Python wheel, with its dask extra".into()
+            );
+        }
+    };
+
+    let input = args.problem.read(output.as_ref().is_some_and(TourFile::needs_rows))?;
+    let problem = &input.problem;
+    for path in &args.initial {
+        options.initial.push(read_tour(path, problem, &args.problem.read_options())?.0);
+    }
+    let checkpoint = args
+        .checkpoint
+        .as_deref()
+        .map(|path| Checkpoint::new(path, args.checkpoint_interval, input.origin(), problem))
+        .transpose()?;
+    if output
+        .iter()
+        .chain(checkpoint.iter().map(|saver| &saver.file))
+        .any(|file| file.0.replaces(&args.problem.file))
+    {
+        return Err("the tour would replace the problem file; choose another name".into());
+    }
+    output.iter().try_for_each(|file| file.check(problem))?;
+    plot.iter().try_for_each(|_| outline(problem, &[], &[]).map(drop))?;
+
+    if args.lower_bound {
+        problem.check_boundable()?;
+    }
+
+    signals.defer();
+    let bar =
+        (args.progress || (!args.quiet && std::io::stderr().is_terminal())).then(Bar::default);
+    let mut watcher = Watcher { signals, bar, checkpoint };
+    let solution = claec_tsp_core::solve(
+        problem,
+        &options,
+        &mut watcher,
+        executor.as_deref_mut().map(|e| e as _),
+    )?;
+
+    if let Some(file) = output {
+        file.write(input.origin(), problem, &solution.tour, &solution.flipped)?;
+    }
+    if let Some(file) = plot.filter(|_| !signals.arrived()) {
+        Picture::new(problem, &solution.tour, &solution.flipped, None)?.save(&file, &input.name)?;
+    }
+    let wanted = args.lower_bound && !signals.arrived();
+    let bound = wanted.then(|| lower_bound(problem, &options, &mut watcher)).transpose()?.flatten();
+    drop(watcher);
+    let mut summary = json!({
+        "name": input.name,
+        "cities": problem.len(),
+        "length": report::length(solution.length),
+        "seconds": options.clock.seconds(),
+        "stop_reason": solution.stop_reason.name(),
+    });
+    if let Some(bound) = bound {
+        summary["lower_bound"] = bound.into();
+        summary["gap"] = solution.length.gap_over(bound).into();
+    }
+    if args.json || !args.quiet {
+        report::print(&summary, args.json)?;
+    }
+    match executor.filter(|_| solution.stop_reason == StopReason::BackendFailed) {
+        Some(lost) => Err(format!(
+            "the scheduler failed, so the tour is the best found until then: {}",
+            lost.failure()
+        )
+        .into()),
+        None => Ok(if signals.arrived() { INTERRUPTED } else { 0 }),
+    }
+}

@@ -1,0 +1,221 @@
+//! How a table separates its cells and writes its numbers.
+
+use std::io::Read;
+
+use csv::ByteRecord;
+
+use crate::error::{Result, invalid, require};
+use crate::source::Stream;
+use crate::text::{self, Lines};
+
+/// Rows looked at to tell a table's layout.
+const SAMPLE: usize = 200;
+
+/// Rows that are not blank, each with its line number.
+pub type Sample = Vec<(u64, ByteRecord)>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    Separated(u8),
+    Whitespace,
+}
+
+pub enum Records<'a> {
+    Separated(Box<csv::Reader<Stream<'a>>>),
+    Whitespace(Lines<'a>),
+}
+
+impl Records<'_> {
+    /// Reads the next row that is not blank, and returns its line number.
+    #[inline]
+    pub fn next(&mut self, record: &mut ByteRecord) -> Result<Option<u64>> {
+        match self {
+            Self::Separated(reader) => {
+                while reader.read_byte_record(record)? {
+                    if !record.as_slice().trim_ascii_start().is_empty() {
+                        // The reader stands just past the row's own line break.
+                        let breaks = memchr::memchr_iter(b'\n', record.as_slice()).count() as u64;
+                        return Ok(Some(reader.position().line() - 1 - breaks));
+                    }
+                }
+                Ok(None)
+            }
+            Self::Whitespace(lines) => Ok(lines.next()?.map(|(number, line)| {
+                record.clear();
+                text::words(line).for_each(|word| record.push_field(word));
+                number
+            })),
+        }
+    }
+}
+
+/// Turns CRLF and CR into LF, so that the CSV reader counts lines as an editor does.
+struct Unix<'a> {
+    stream: Stream<'a>,
+    after_cr: bool,
+}
+
+impl Read for Unix<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        loop {
+            let len = self.stream.read(buffer)?;
+            if len == 0 || (!self.after_cr && memchr::memchr(b'\r', &buffer[..len]).is_none()) {
+                return Ok(len);
+            }
+            let mut kept = 0;
+            for at in 0..len {
+                let byte = buffer[at];
+                buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                kept += usize::from(
+                    !(std::mem::replace(&mut self.after_cr, byte == b'\r') & (byte == b'\n')),
+                );
+            }
+            if kept > 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}
+
+impl Dialect {
+    /// The dialect under which the most rows hold two numbers, with the least text left over.
+    pub fn detect(head: &[u8]) -> Result<(Self, Sample)> {
+        let mut best = None;
+        for dialect in b"\t;,|".map(Self::Separated).into_iter().chain([Self::Whitespace]) {
+            let (mut records, mut record, mut sample) =
+                (dialect.records(Box::new(head)), ByteRecord::new(), Sample::new());
+            while let Some(line) = records.next(&mut record)?.filter(|_| sample.len() < SAMPLE) {
+                sample.push((line, record.clone()));
+            }
+            let data = sample.iter().map(|row| &row.1).filter(|row| numeric_cells(row) >= 2);
+            let leftovers: usize = data.clone().map(|row| row.len() - numeric_cells(row)).sum();
+            let split = sample.iter().filter(|row| row.1.len() >= 2).count();
+            let score = (data.count(), std::cmp::Reverse(leftovers), split);
+            if best.as_ref().is_none_or(|(held, _, _)| score > *held) {
+                best = Some((score, dialect, sample));
+            }
+        }
+        let found =
+            best.filter(|best| !best.2.is_empty()).ok_or_else(|| invalid!("the file is empty"))?;
+        Ok((found.1, found.2))
+    }
+
+    pub fn records<'a>(self, stream: Stream<'a>) -> Records<'a> {
+        let Self::Separated(separator) = self else {
+            return Records::Whitespace(Lines::new(stream));
+        };
+        let stream: Stream =
+            Box::new(Unix { stream: Box::new(stream.chain(&b"\n"[..])), after_cr: false });
+        let mut builder = csv::ReaderBuilder::new();
+        builder.delimiter(separator).has_headers(false).flexible(true).buffer_capacity(1 << 16);
+        Records::Separated(Box::new(builder.from_reader(stream)))
+    }
+
+    /// The separator to write the table with.
+    pub fn separator(self) -> u8 {
+        match self {
+            Self::Separated(separator) => separator,
+            Self::Whitespace => b',',
+        }
+    }
+
+    /// Whether a row's cells line up with a table of `width` columns.
+    #[inline]
+    pub fn fits(self, row: &ByteRecord, width: usize) -> bool {
+        row.len() == width || (self != Self::Whitespace && filled_width(row) <= width)
+    }
+}
+
+/// A row's width without the empty cells at its end.
+pub fn filled_width(row: &ByteRecord) -> usize {
+    row.len() - row.iter().rev().take_while(|cell| cell.trim_ascii().is_empty()).count()
+}
+
+pub fn is_comment(row: &ByteRecord) -> bool {
+    row.as_slice().trim_ascii_start().starts_with(b"#")
+}
+
+/// A cell's value with either decimal mark; for telling numbers from text, not for reading them.
+pub fn rough_number(cell: &[u8]) -> Option<f64> {
+    let cell = cell.trim_ascii();
+    let digits =
+        || cell.iter().copied().filter(|&byte| byte != b'.' && byte != b',').collect::<Vec<_>>();
+    let marked = || {
+        with_point(cell, b',').or_else(|| {
+            text::number(&digits()).filter(|_| cell.contains(&b'.') && cell.contains(&b','))
+        })
+    };
+    text::number(cell).or_else(|| marked().filter(|_| cell.last().is_some_and(u8::is_ascii_digit)))
+}
+
+pub fn numeric_cells(row: &ByteRecord) -> usize {
+    row.iter().filter(|cell| rough_number(cell).is_some()).count()
+}
+
+/// Reads a number whose decimal mark is `mark`, and whose thousands the other mark may group.
+fn with_point(cell: &[u8], mark: u8) -> Option<f64> {
+    let group = b'.' + b',' - mark;
+    let (whole, fraction) = cell.split_at(memchr::memchr(mark, cell).unwrap_or(cell.len()));
+    let mut plain = Vec::with_capacity(cell.len());
+    for (index, digits) in whole.split(|&byte| byte == group).enumerate() {
+        (index == 0 || digits.len() == 3).then(|| plain.extend_from_slice(digits))?;
+    }
+    plain.extend(fraction.iter().map(|&byte| if byte == mark { b'.' } else { byte }));
+    text::number(&plain).filter(|_| !fraction.contains(&group))
+}
+
+/// Reads a table's numbers, and makes sure that they agree on one decimal mark.
+pub struct Numbers {
+    stated: Option<u8>,
+    /// The first line with a point, and the first with a comma.
+    marks: [Option<u64>; 2],
+    /// Whether a comma can only be the decimal mark: `1,234` alone might be a thousand.
+    comma_is_sure: bool,
+}
+
+impl Numbers {
+    pub fn new(dialect: Dialect, stated: Option<char>) -> Result<Self> {
+        require!(matches!(stated, None | Some('.' | ',')), "decimal must be \".\" or \",\"");
+        let comma_is_sure = dialect == Dialect::Separated(b';');
+        Ok(Self { stated: stated.map(|mark| mark as u8), marks: [None; 2], comma_is_sure })
+    }
+
+    #[inline]
+    pub fn parse(&mut self, line: u64, cell: &[u8]) -> Result<Option<f64>> {
+        if let Some(mark) = self.stated {
+            return Ok(with_point(cell, mark));
+        }
+        if let Some(value) = text::number(cell) {
+            if self.marks[0].is_none() && cell.contains(&b'.') {
+                self.marks[0] = Some(line);
+            }
+            return Ok(Some(value));
+        }
+        let Some(comma) = memchr::memrchr(b',', cell).filter(|_| rough_number(cell).is_some())
+        else {
+            return Ok(None);
+        };
+        require!(
+            !cell.contains(&b'.'),
+            "line {line}: {} has two kinds of mark; name the decimal one with --decimal",
+            text::shown(cell)
+        );
+        self.marks[1].get_or_insert(line);
+        let whole = cell[..comma].strip_prefix(b"-").unwrap_or(&cell[..comma]);
+        self.comma_is_sure |= cell.len() != comma + 4 || whole.len() > 3 || whole.starts_with(b"0");
+        Ok(with_point(cell, b','))
+    }
+
+    /// Refuses a table whose commas could be read in two ways.
+    pub fn finish(&self) -> Result<()> {
+        match self.marks {
+            [Some(point), Some(comma)] => Err(invalid!(
+                "line {point} has a number with a point and line {comma} one with a comma; name the decimal mark with --decimal"
+            )),
+            [_, Some(comma)] if !self.comma_is_sure => Err(invalid!(
+                "line {comma}: the comma may mark decimals or thousands; name the decimal mark with --decimal"
+            )),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Lines, words and numbers, straight from bytes.
+
+use std::io::Read;
+
+use crate::error::{Result, invalid};
+use crate::source::Stream;
+
+/// Reads lines that end in LF, CRLF or CR, without copying them.
+pub struct Lines<'a> {
+    stream: Stream<'a>,
+    buffer: Vec<u8>,
+    start: usize,
+    number: u64,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(stream: Stream<'a>) -> Self {
+        Self { stream, buffer: Vec::new(), start: 0, number: 0 }
+    }
+
+    /// The next line that is not blank, trimmed, with its number.
+    pub fn next(&mut self) -> Result<Option<(u64, &[u8])>> {
+        loop {
+            let Some(line) = self.next_range()? else { return Ok(None) };
+            self.number += 1;
+            if !self.buffer[line.clone()].trim_ascii_start().is_empty() {
+                return Ok(Some((self.number, self.buffer[line].trim_ascii())));
+            }
+        }
+    }
+
+    #[inline]
+    fn next_range(&mut self) -> Result<Option<std::ops::Range<usize>>> {
+        loop {
+            let rest = &self.buffer[self.start..];
+            let found = memchr::memchr2(b'\n', b'\r', rest);
+            // A CR at the buffer's end may be half of a CRLF, so it waits for more.
+            let (len, ending) = match found.filter(|&len| len + 1 < rest.len()) {
+                Some(len) => (len, 1 + usize::from(rest[len..].starts_with(b"\r\n"))),
+                None if self.refill()? => continue,
+                None if self.buffer.is_empty() => return Ok(None),
+                None => (self.buffer.len(), 0),
+            };
+            let start = self.start;
+            self.start += len + ending;
+            return Ok(Some(start..start + len));
+        }
+    }
+
+    /// Returns whether there was more to read.
+    fn refill(&mut self) -> Result<bool> {
+        self.buffer.drain(..std::mem::take(&mut self.start));
+        let more = self.buffer.len().max(1 << 16) as u64;
+        Ok(self.stream.by_ref().take(more).read_to_end(&mut self.buffer)? > 0)
+    }
+}
+
+pub fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+}
+
+/// A decimal number, `inf` or `nan`.
+#[inline]
+pub fn number(word: &[u8]) -> Option<f64> {
+    fast_float2::parse(word).ok()
+}
+
+/// Appends the numbers of a line, or says which word is none.
+#[inline]
+pub fn push_numbers(line: u64, mut text: &[u8], numbers: &mut Vec<f64>) -> Result<()> {
+    while !text.is_empty() {
+        match fast_float2::parse_partial(text) {
+            Ok((value, len)) if text.get(len).is_none_or(u8::is_ascii_whitespace) => {
+                numbers.push(value);
+                text = text[len..].trim_ascii_start();
+            }
+            _ => {
+                return Err(invalid!(
+                    "line {line}: {} is not a number",
+                    shown(words(text).next().unwrap_or(text))
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A number that is whole, not negative, and fits an index.
+pub fn index(value: f64) -> Option<u32> {
+    (f64::from(value as u32) == value).then_some(value as u32)
+}
+
+/// Part of a file, quoted and shortened for a message.
+pub fn shown(text: &[u8]) -> String {
+    const LONGEST: usize = 40;
+    let ellipsis = if text.len() > LONGEST { "..." } else { "" };
+    format!("{:?}{ellipsis}", String::from_utf8_lossy(&text[..text.len().min(LONGEST)]))
+}

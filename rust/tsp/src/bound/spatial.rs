@@ -1,0 +1,203 @@
+//! The exact minimum spanning tree of the complete graph under penalties, through a k-d tree.
+//!
+//! Borůvka's algorithm: each component finds its lightest edge out, and all merge. A subtree is
+//! skipped if it lies in the asking component, or if the distance to its box plus its least
+//! penalty cannot beat the component's best edge. Points are numbered by their *slot* in the tree.
+
+use crate::geometry::kdtree::{KdTree, LANES, Subtree};
+use crate::metric::{Metric, Point};
+use crate::par;
+use crate::stop::Stop;
+
+/// A subtree with points of several components, or a point with no known edge.
+const NONE: u32 = u32::MAX;
+/// Components whose best edge so far one scan remembers.
+const REMEMBERED: usize = 256;
+
+/// A point's lightest edge out of its component; without `to`, only a floor under its weight.
+#[derive(Clone, Copy)]
+#[repr(C, packed(4))]
+struct Reach {
+    weight: f64,
+    to: u32,
+}
+
+struct Search<'a> {
+    tree: &'a KdTree,
+    metric: Metric,
+    penalties: &'a [f32],
+    /// For each subtree, its least penalty and its one component.
+    least: Vec<f32>,
+    owners: Vec<u32>,
+    components: Vec<u32>,
+}
+
+/// Reports each edge of the tree with its penalised weight.
+pub fn span(
+    tree: &KdTree,
+    metric: Metric,
+    penalties: &[f32],
+    stop: &Stop,
+    mut edge: impl FnMut([usize; 2], f64),
+) {
+    let slots = penalties.len();
+    let least = tree.summarise(|slot| penalties[slot], f32::min);
+    let mut search = Search {
+        tree,
+        metric,
+        penalties,
+        least,
+        owners: Vec::new(),
+        components: (0..slots as u32).collect(),
+    };
+    let mut reaches = vec![Reach { weight: f64::NEG_INFINITY, to: NONE }; slots];
+    let (mut picks, mut count) = (vec![NONE; slots], slots);
+    while count > 1 && !stop.is_due() {
+        search.owners =
+            tree.summarise(|slot| search.components[slot], |a, b| if a == b { a } else { NONE });
+        par::fill(&mut reaches, |first, reaches| {
+            if !stop.is_due() {
+                search.scan(first, reaches);
+            }
+        });
+        let components = &mut search.components;
+        for (slot, reach) in reaches.iter().enumerate().filter(|(_, reach)| reach.to != NONE) {
+            let pick = &mut picks[components[slot] as usize];
+            if *pick == NONE || reach.weight < reaches[*pick as usize].weight {
+                *pick = slot as u32;
+            }
+        }
+        // A pick that would close a cycle ties with the others on it, so leaving it out loses nothing.
+        for from in
+            picks.iter_mut().map(|pick| std::mem::replace(pick, NONE)).filter(|&pick| pick != NONE)
+        {
+            let Reach { weight, to } = reaches[from as usize];
+            let (a, b) = (root(components, from), root(components, to));
+            if a != b {
+                components[a.max(b) as usize] = a.min(b);
+                edge([from as usize, to as usize], weight);
+                count -= 1;
+            }
+        }
+        (0..slots).for_each(|slot| components[slot] = components[components[slot] as usize]);
+    }
+}
+
+fn root(parents: &mut [u32], mut slot: u32) -> u32 {
+    while parents[slot as usize] != slot {
+        parents[slot as usize] = parents[parents[slot as usize] as usize];
+        slot = parents[slot as usize];
+    }
+    slot
+}
+
+impl Search<'_> {
+    /// Brings up to date the reach of every point here that may be its component's best.
+    fn scan(&self, first: usize, reaches: &mut [Reach]) {
+        let mut best = [(NONE, f64::INFINITY); REMEMBERED];
+        // Edges that still lead out are free to check, and bound the searches that follow.
+        for searching in [false, true] {
+            for (slot, reach) in (first..).zip(reaches.iter_mut()) {
+                let own = self.components[slot];
+                let held = &mut best[own as usize % REMEMBERED];
+                let limit = if held.0 == own { held.1 } else { f64::INFINITY };
+                if reach.to != NONE && self.components[reach.to as usize] == own {
+                    reach.to = NONE;
+                }
+                if searching && reach.to == NONE && reach.weight < limit {
+                    *reach = self.lightest(slot, limit);
+                }
+                if reach.to != NONE && reach.weight < limit {
+                    *held = (own, reach.weight);
+                }
+            }
+        }
+    }
+
+    /// The lightest edge from a slot to another component, if it is lighter than `limit`.
+    fn lightest(&self, slot: usize, limit: f64) -> Reach {
+        let (at, own, penalty) =
+            (self.tree.point(slot), self.components[slot], f64::from(self.penalties[slot]));
+        let weigh = |gap: Point, other: f32| {
+            self.metric.distance(gap, [0.0; 3]) + (penalty + f64::from(other))
+        };
+        let floor = |subtree: Subtree| match subtree.index as usize {
+            index if self.owners[index] == own => f64::INFINITY,
+            index => weigh(self.tree.boxes[index].gap(at), self.least[index]),
+        };
+        let mut best = Reach { weight: limit, to: NONE };
+        let Some(root) = self.tree.root() else { return best };
+        let (mut pending, mut count) = ([(f64::NEG_INFINITY, root); 32], 1);
+        while count > 0 {
+            count -= 1;
+            let (mut least, mut subtree) = pending[count];
+            while least < best.weight {
+                let Some(children) = subtree.children() else {
+                    let (leaf, first) = (
+                        &self.tree.leaves[subtree.first_leaf as usize],
+                        subtree.first_leaf as usize * LANES,
+                    );
+                    for lane in
+                        (0..leaf.len as usize).filter(|lane| self.components[first + lane] != own)
+                    {
+                        let other = leaf.point(lane);
+                        let weight = weigh(
+                            std::array::from_fn(|i| at[i] - other[i]),
+                            self.penalties[first + lane],
+                        );
+                        if weight < best.weight {
+                            best = Reach { weight, to: (first + lane) as u32 };
+                        }
+                    }
+                    break;
+                };
+                let both = children.map(|child| (floor(child), child));
+                let nearer = usize::from(both[1].0 < both[0].0);
+                (pending[count], (least, subtree)) = (both[1 - nearer], both[nearer]);
+                count += 1;
+            }
+        }
+        best
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tree_weighs_what_prims_does() {
+        let mut rng = fastrand::Rng::with_seed(0);
+        for name in
+            ["euclidean", "EUC_2D", "CEIL_2D", "manhattan", "chebyshev", "ATT", "haversine", "GEO"]
+        {
+            let (metric, count): (Metric, usize) = (name.parse().unwrap(), 500);
+            let mut point = |id| {
+                (metric.norm.embed(&[f64::from(rng.u8(..40)), f64::from(rng.u8(..9)).powi(2)]), id)
+            };
+            let tree = KdTree::new((0..count as u32).map(&mut point).collect());
+            let scale = metric.distance(tree.point(0), tree.point(count - 1)) as f32 / 64.0;
+            let penalties: Vec<f32> =
+                (0..count).map(|_| f32::from(rng.i8(-4..4)) * scale).collect();
+            let weight = |a: usize, b: usize| {
+                metric.distance(tree.point(a), tree.point(b))
+                    + f64::from(penalties[a])
+                    + f64::from(penalties[b])
+            };
+            let (mut outside, mut expected): (Vec<_>, f64) =
+                ((1..count).map(|slot| (weight(0, slot), slot)).collect(), 0.0);
+            while !outside.is_empty() {
+                outside.sort_by(|a, b| b.0.total_cmp(&a.0));
+                let (cost, slot) = outside.pop().unwrap();
+                expected += cost;
+                outside.iter_mut().for_each(|other| other.0 = other.0.min(weight(slot, other.1)));
+            }
+            let mut total = 0.0;
+            span(&tree, metric, &penalties, &Stop::default(), |_, weight| total += weight);
+            assert!(
+                (total - expected).abs() < 1e-9 * expected.abs(),
+                "{name}: {total} against {expected}"
+            );
+        }
+    }
+}

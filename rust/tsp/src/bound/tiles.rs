@@ -1,0 +1,124 @@
+//! The bound of many points: penalties from overlapping windows, then one exact tree over all.
+//!
+//! A window's rim lacks its outer neighbours, so its penalties are wrong there. Each tile of the
+//! k-d tree is therefore padded with a halo of the nearest points, whose penalties are dropped.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use super::{Total, spatial};
+use crate::geometry::kdtree::{KdTree, LANES, Subtree};
+use crate::geometry::square_distance;
+use crate::metric::{Metric, Point};
+use crate::par;
+use crate::problem::{Points, Route};
+use crate::stop::Stop;
+use crate::window::{self, Node, Places, Stages, Task};
+
+/// The most points in a tile. With its halo it must fit a window.
+const TILE: usize = 52_000;
+/// A halo's points, as a share of its tile's. More make neighbouring tiles agree better.
+const HALO: f64 = 0.125;
+/// Up to this many points, four times the steps still take under a second.
+const SMALL: usize = 10_000;
+
+pub fn bound(points: &Points, route: &Route, stop: &Stop) -> f64 {
+    let metric = points.metric();
+    let tree =
+        KdTree::new((0..points.len()).map(|city| (points.embedded(city), city as u32)).collect());
+    let (mut tiles, mut pending) = (Vec::new(), Vec::from_iter(tree.root()));
+    while let Some(subtree) = pending.pop() {
+        match subtree.children().filter(|_| subtree.leaves as usize * LANES > TILE) {
+            Some([left, right]) => pending.extend([right, left]),
+            None => tiles.push(subtree),
+        }
+    }
+    let penalties =
+        par::map_queued(tiles.len(), |tile| penalties(&tree, metric, tiles[tile], stop)).concat();
+    // Penalties are kept as f32, which may not hold the input's scale. None at all is still a bound.
+    let penalties = if penalties.iter().all(|penalty| penalty.is_finite()) {
+        penalties
+    } else {
+        vec![0.0; points.len()]
+    };
+
+    let (mut total, mut heaviest) = (Total::default(), f64::NEG_INFINITY);
+    penalties.iter().for_each(|&penalty| total.add(-2.0 * f64::from(penalty)));
+    spatial::span(&tree, metric, &penalties, stop, |_, weight| {
+        total.add(weight);
+        heaviest = heaviest.max(weight);
+    });
+    if route.is_path() {
+        // A path is a spanning tree already, but pays the penalty of each end only once.
+        let of_city = |city: usize| {
+            (0..penalties.len())
+                .find(|&slot| tree.id(slot) as usize == city)
+                .map(|slot| penalties[slot])
+        };
+        let least = penalties.iter().copied().fold(f32::INFINITY, f32::min);
+        [route.start, route.end]
+            .into_iter()
+            .for_each(|end| total.add(end.and_then(of_city).unwrap_or(least).into()));
+    } else {
+        // A tour less its heaviest edge is a spanning tree, and that edge is no lighter than any here.
+        total.add(heaviest);
+    }
+    total.at_least()
+}
+
+fn penalties(tree: &KdTree, metric: Metric, tile: Subtree, stop: &Stop) -> Vec<f32> {
+    let own = tree.slots(tile);
+    if stop.is_due() {
+        return vec![0.0; own.len()];
+    }
+    let points: Vec<Point> = own
+        .clone()
+        .chain(halo(tree, tile).into_iter().flatten())
+        .map(|slot| tree.point(slot))
+        .collect();
+    let local = KdTree::new(points.iter().copied().zip(0..).collect());
+    let task = Task::plain(vec![false; points.len()], Places::Points { metric, points });
+    let (count, steps) = if tree.leaves.len() * LANES <= SMALL { (3, 250) } else { (2, 90) };
+    let stages = Stages { count, steps, own: own.len() };
+    let mut best = (f64::NEG_INFINITY, Vec::new());
+    window::penalties(&task, stages, stop, |penalties| {
+        let by_slot: Vec<f32> =
+            (0..penalties.len()).map(|slot| penalties[local.id(slot) as usize] as f32).collect();
+        let (mut edges, mut value) = (Vec::new(), -2.0 * penalties.iter().sum::<f64>());
+        if by_slot.iter().all(|penalty| penalty.is_finite()) {
+            spatial::span(&local, metric, &by_slot, stop, |slots, weight| {
+                edges.push(slots.map(|slot| local.id(slot) as Node));
+                value += weight;
+            });
+        }
+        if value > best.0 || best.1.is_empty() {
+            best = (value, penalties[..own.len()].iter().map(|&penalty| penalty as f32).collect());
+        }
+        edges
+    });
+    best.1.resize(own.len(), 0.0);
+    best.1
+}
+
+/// The slots of the leaves nearest to a tile's box.
+fn halo(tree: &KdTree, tile: Subtree) -> Vec<Range<usize>> {
+    let own = tree.boxes[tile.index as usize];
+    let entry = |subtree: Subtree| {
+        let other = tree.boxes[subtree.index as usize];
+        let nearest =
+            std::array::from_fn(|axis| own.low[axis].clamp(other.low[axis], other.high[axis]));
+        Reverse((square_distance(own.gap(nearest), [0.0; 3]).to_bits(), subtree))
+    };
+    let (mut found, mut queue) = (Vec::new(), BinaryHeap::from_iter(tree.root().map(entry)));
+    while let Some(Reverse((_, subtree))) =
+        queue.pop().filter(|_| (found.len() as f64) < HALO * f64::from(tile.leaves))
+    {
+        match subtree.children() {
+            _ if subtree == tile => {}
+            Some(children) => queue.extend(children.map(entry)),
+            None => found.push(tree.slots(subtree)),
+        }
+    }
+    found
+}

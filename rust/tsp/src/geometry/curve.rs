@@ -1,0 +1,56 @@
+//! Orders points along a space-filling curve: Hilbert's in the plane, Morton's in space.
+//!
+//! Points that share a cell of the curve's grid are ordered again on a grid of their own, so the
+//! order holds at any density, and equal points end up side by side.
+
+use super::Bounds;
+use crate::metric::Point;
+use crate::par;
+
+/// Sorts `ids` along the curve. Returns the places whose point equals the one before.
+pub fn sort(ids: &mut [u32], point: &(impl Fn(u32) -> Point + Sync)) -> Vec<u32> {
+    let parts = par::map_ranges(ids.len(), |r| Bounds::around(ids[r].iter().map(|&id| point(id))));
+    let bounds = parts.into_iter().fold(Bounds::EMPTY, Bounds::union);
+    let extent = bounds.extent();
+    let side = extent.into_iter().fold(0.0, f64::max);
+    if side == 0.0 {
+        return (1..ids.len() as u32).collect();
+    }
+    let cell = |at: Point| {
+        let grid: [u16; 3] =
+            std::array::from_fn(|i| ((at[i] - bounds.low[i]) / side * 65535.0) as u16);
+        match extent[2] {
+            0.0 => fast_hilbert::xy2h(grid[0], grid[1], 16),
+            _ => spread(grid[0]) << 2 | spread(grid[1]) << 1 | spread(grid[2]),
+        }
+    };
+    let mut keys = vec![0_u64; ids.len()];
+    par::fill(&mut keys, |first, keys| {
+        for (key, &id) in keys.iter_mut().zip(&ids[first..]) {
+            *key = u64::from(cell(point(id))) << 32 | u64::from(id);
+        }
+    });
+    par::sort(&mut keys);
+    par::fill(ids, |first, ids| {
+        ids.iter_mut().zip(&keys[first..]).for_each(|(id, &key)| *id = key as u32)
+    });
+
+    let (mut crowds, mut rest, mut place) = (Vec::new(), ids, 0);
+    for run in keys.chunk_by(|a, b| a >> 32 == b >> 32) {
+        let (cell, after) = rest.split_at_mut(run.len());
+        if run.len() > 1 {
+            crowds.push((place, cell));
+        }
+        (rest, place) = (after, place + run.len() as u32);
+    }
+    drop(keys);
+    let repeats = par::map_mut(&mut crowds, |_, (place, cell)| {
+        sort(cell, point).into_iter().map(|at| at + *place).collect::<Vec<_>>()
+    });
+    repeats.concat()
+}
+
+/// The top ten bits of `value`, two zeros between each.
+fn spread(value: u16) -> u32 {
+    (0..10).fold(0, |bits, bit| bits | (u32::from(value) >> (6 + bit) & 1) << (3 * bit))
+}

@@ -1,0 +1,198 @@
+//! The sparse graph that a window's search draws its edges from.
+//!
+//! Near neighbours alone never leave a tight cluster. So the graph also holds *bridges*: for
+//! points, the nearest node in each quadrant; for a matrix, a minimum spanning tree.
+
+use super::costs::{Costs, MISSING};
+use super::node::{Cost, NO_NODE, Node, NodeMap};
+use crate::geometry::is_somewhere;
+use crate::geometry::neighbours::{self, ABSENT, NEAREST, Neighbours};
+
+/// Nodes offered to a free path end. Those far from their neighbours are the ones worth ending at.
+const END_CHOICES: usize = 24;
+
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub ends: [Node; 2],
+    /// The cost without penalties.
+    pub cost: f32,
+    pub bridge: bool,
+}
+
+pub struct Graph {
+    /// Free edges, each once.
+    pub edges: Vec<Edge>,
+    /// The size of cost differences around each node: about a local edge length.
+    pub units: NodeMap<f32>,
+}
+
+/// The neighbours of each of `nodes` among the same nodes, as far as direction allows.
+/// A matrix is scanned under the present penalties.
+pub fn neighbours_among(costs: &Costs, nodes: &[Node]) -> Vec<Neighbours> {
+    match costs.norm() {
+        Some(norm) => neighbours::among(
+            nodes.len(),
+            |at| (costs.point(nodes[at]), costs.is_exit(nodes[at])),
+            costs.is_directed(),
+            norm,
+        ),
+        None => scan_rows(costs, nodes),
+    }
+}
+
+fn scan_rows(costs: &Costs, nodes: &[Node]) -> Vec<Neighbours> {
+    let mut by_row: Vec<(Node, u32)> = nodes.iter().copied().zip(0..).collect();
+    by_row.retain(|&(node, _)| costs.row(node).is_some());
+    by_row.sort_by_key(|&(node, _)| (costs.is_exit(node), costs.row(node)));
+    let entries = by_row.partition_point(|&(node, _)| !costs.is_exit(node));
+    // Ties are broken by a scrambled index, or equal costs would send every node to the same few.
+    let mut best = vec![[(MISSING / 2, 0, ABSENT); NEAREST]; nodes.len()];
+    let mut limits = vec![MISSING / 2; nodes.len()];
+    let mut offer = |to: u32, cost: Cost, other: u32| {
+        if cost <= limits[to as usize] {
+            let list = &mut best[to as usize];
+            let mut item = (cost, (to ^ other).wrapping_mul(0x9E37_79B1), other);
+            list.iter_mut().for_each(|held| (*held, item) = (item.min(*held), item.max(*held)));
+            limits[to as usize] = list[NEAREST - 1].0;
+        }
+    };
+    let first = if costs.is_directed() { entries } else { 0 };
+    for (at, &(a, index_a)) in by_row.iter().enumerate().skip(first) {
+        for &(b, index_b) in by_row[..at.min(entries)].iter().filter(|b| b.0 != costs.mates[a]) {
+            let cost = costs.get(a, b);
+            offer(index_a, cost, index_b);
+            offer(index_b, cost, index_a);
+        }
+    }
+    best.iter()
+        .map(|list| Neighbours { nearest: list.map(|item| item.2), ..Neighbours::NONE })
+        .collect()
+}
+
+impl Graph {
+    /// Neighbours, bridges and, unless it is only a placeholder, the present tour.
+    pub fn new(costs: &Costs, with_tour: bool) -> Self {
+        let nodes: Vec<Node> = costs.nodes().collect();
+        let mut lists = neighbours_among(costs, &nodes);
+        if costs.norm().is_none() {
+            add_spanning_tree(costs, &mut lists);
+        }
+        let lists = &lists;
+        let has =
+            |list: &[u32], node: Node| list.iter().fold(false, |any, &n| any | (n == node.into()));
+        let near = |a: Node, b: Node| has(&lists[usize::from(a)].nearest, b);
+        let across = |a: Node, b: Node| has(&lists[usize::from(a)].quadrants, b);
+
+        let mut edges = Vec::with_capacity(6 * nodes.len());
+        let mut add = |a: Node, b: Node, bridge: bool| {
+            let cost = costs.plain(a, b);
+            if costs.mates[a] != b && cost < MISSING {
+                edges.push(Edge { ends: [a, b], cost: cost as f32, bridge });
+            }
+        };
+        for (a, list) in costs.nodes().zip(lists) {
+            for b in list.nearest.into_iter().filter(|&b| b != ABSENT).map(|b| b as Node) {
+                if a < b || !near(b, a) {
+                    add(a, b, false);
+                }
+            }
+            for b in list.quadrants.into_iter().filter(|&b| b != ABSENT).map(|b| b as Node) {
+                if !near(a, b) && !near(b, a) && (a < b || !across(b, a)) {
+                    add(a, b, true);
+                }
+            }
+            let b = if usize::from(a) + 1 == nodes.len() { 0 } else { a + 1 };
+            if with_tour && !(near(a, b) || near(b, a) || across(a, b) || across(b, a)) {
+                add(a, b, false);
+            }
+        }
+        let mut graph = Self { edges, units: units(costs, lists) };
+        graph.connect_free_ends(costs, lists);
+        graph
+    }
+
+    fn connect_free_ends(&mut self, costs: &Costs, lists: &[Neighbours]) {
+        let is_free_end = |&node: &Node| match costs.norm() {
+            Some(_) => !is_somewhere(costs.point(node)),
+            None => costs.row(node).is_none(),
+        };
+        for end in costs.nodes().filter(is_free_end) {
+            // A node that has a fixed edge needs one neighbour, and the others two.
+            let remoteness = |node: Node| {
+                let needed =
+                    lists[usize::from(node)].nearest[usize::from(costs.mates[node] == NO_NODE)];
+                if needed == ABSENT {
+                    MISSING
+                } else {
+                    costs.get(node, needed as Node) - 2 * costs.penalty(node)
+                }
+            };
+            let eligible = |node: &Node| {
+                !is_free_end(node) && costs.may_join(end, *node) && costs.mates[end] != *node
+            };
+            let mut choices: Vec<Node> = costs.nodes().filter(eligible).collect();
+            choices.sort_by_cached_key(|&node| -remoteness(node));
+            choices.truncate(END_CHOICES);
+            self.units[end] = choices.iter().map(|&node| self.units[node]).fold(1.0, f32::max);
+            self.edges.retain(|edge| {
+                !(edge.ends.contains(&end) && edge.ends.iter().any(|n| choices.contains(n)))
+            });
+            self.edges.extend(choices.iter().map(|&node| Edge {
+                ends: [end, node],
+                cost: 0.0,
+                bridge: true,
+            }));
+        }
+    }
+}
+
+/// Prim's algorithm over the whole matrix. Each node's parent takes the place of a quadrant.
+fn add_spanning_tree(costs: &Costs, lists: &mut [Neighbours]) {
+    let mut outside: Vec<_> = costs.nodes().map(|node| (MISSING / 2, NO_NODE, node)).collect();
+    outside.retain(|item| costs.row(item.2).is_some());
+    outside.sort_by_key(|item| costs.row(item.2));
+    let mut next = 0;
+    while next < outside.len() {
+        let (_, parent, node) = outside.remove(next);
+        if parent != NO_NODE {
+            lists[usize::from(node)].quadrants[0] = parent.into();
+        }
+        let mut least = Cost::MAX;
+        for (at, (cost, parent, other)) in outside.iter_mut().enumerate() {
+            if costs.may_join(node, *other) {
+                let through = costs.in_tour(node, *other);
+                if through < *cost {
+                    (*cost, *parent) = (through, node);
+                }
+            }
+            if *cost < least {
+                (least, next) = (*cost, at);
+            }
+        }
+    }
+}
+
+fn units(costs: &Costs, lists: &[Neighbours]) -> NodeMap<f32> {
+    let unit = |(node, list): (Node, &Neighbours)| {
+        let known = list.nearest.partition_point(|&other| other != ABSENT);
+        let cost = |rank: usize| costs.get(node, list.nearest[rank.min(known - 1)] as Node) as f32;
+        match (known, costs.norm()) {
+            (0, _) => 0.0,
+            (_, Some(_)) => 0.3 * (cost(1) + cost(NEAREST - 1)),
+            // A matrix may carry any offset, so only differences tell its scale.
+            (_, None) => 0.6 * (cost(NEAREST - 1) - cost(0)),
+        }
+    };
+    let mut units: NodeMap<f32> = costs.nodes().zip(lists).map(unit).collect();
+    let mut sorted: Vec<f32> = units.iter().copied().filter(|&unit| unit > 0.0).collect();
+    let middle = sorted.len() / 2;
+    let typical = if sorted.is_empty() {
+        1024.0
+    } else {
+        *sorted.select_nth_unstable_by(middle, f32::total_cmp).1
+    };
+    // Neighbours that all tie, or that include a "no road" entry, say nothing of the scale.
+    let most = if costs.norm().is_none() { 1000.0 * typical } else { f32::INFINITY };
+    units.iter_mut().filter(|unit| **unit <= 0.0 || **unit > most).for_each(|unit| *unit = typical);
+    units
+}

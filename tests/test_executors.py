@@ -1,0 +1,101 @@
+"""Windows on other threads, and on a Dask cluster of processes on loopback."""
+
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import claec_tsp as ct
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+from truth import is_permutation
+
+POINTS = ct.generate("uniform", 150_000)
+
+
+@pytest.fixture(scope="module")
+def local():
+    return ct.solve(POINTS, effort="fast").tour
+
+
+@pytest.fixture
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 60}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+class Counting(ThreadPoolExecutor):
+    def __init__(self):
+        super().__init__(2)
+        self.futures, self.most, self.largest = [], 0, 0
+
+    def submit(self, work, job):
+        self.futures.append(super().submit(work, job))
+        self.most = max(self.most, sum(not future.done() for future in self.futures))
+        self.largest = max(self.largest, len(job))
+        return self.futures[-1]
+
+
+def test_tasks_are_small_and_bounded(local):
+    executor = Counting()
+    assert np.array_equal(
+        ct.solve(POINTS, effort="fast", executor=executor, max_in_flight=3).tour, local
+    )
+    assert executor.most <= 3 < len(executor.futures)
+    assert executor.largest < POINTS.nbytes / 4
+
+
+def test_an_executor_that_is_shut_down_gives_the_best_tour():
+    executor = ThreadPoolExecutor(1)
+    executor.shutdown()
+    with pytest.raises(ct.ExecutorError, match="shutdown") as caught:
+        ct.solve(POINTS, executor=executor)
+    assert is_permutation(caught.value.result.tour, len(POINTS))
+
+
+def test_dask_gives_the_local_results(client, local, command, tmp_path):
+    assert np.array_equal(
+        ct.solve(POINTS, effort="fast", executor=client.get_executor()).tour, local
+    )
+    instances = POINTS[:12_000].reshape(-1, 40, 2)
+    remote = ct.solve_batch(instances, effort="fast", executor=client, max_in_flight=2)
+    assert np.array_equal(remote.tours, ct.solve_batch(instances, effort="fast").tours)
+    np.save(tmp_path / "p.npy", POINTS)
+    command(
+        "solve", "p.npy", "-o", "t.npy", "--effort", "fast", "--scheduler", client.scheduler.address
+    )
+    assert np.array_equal(np.load(tmp_path / "t.npy"), local)
+
+
+def test_a_killed_worker_changes_nothing(client, local):
+    victim, executor, jobs = next(iter(client.run(os.getpid).values())), client.get_executor(), []
+
+    class Killing:
+        def submit(self, work, job):
+            jobs.append(job)
+            if len(jobs) == 8:
+                os.kill(victim, getattr(signal, "SIGKILL", signal.SIGTERM))
+            return executor.submit(work, job)
+
+    assert np.array_equal(ct.solve(POINTS, effort="fast", executor=Killing()).tour, local)
+    assert len(jobs) > 8
+
+
+@pytest.mark.parametrize("loss", ["workers", "scheduler"])
+def test_losing_the_cluster_keeps_the_best_tour(client, monkeypatch, loss):
+    monkeypatch.setattr("claec_tsp._remote.PATIENCE", 1.0)
+    steps = [client.cluster.close if loss == "scheduler" else lambda: client.cluster.scale(0)]
+
+    def lose(progress):
+        if progress.round >= 2 and steps:
+            steps.pop()()
+
+    with pytest.raises(ct.ExecutorError) as caught:
+        ct.solve(POINTS, effort="max", executor=client, callback=lose)
+    result = caught.value.result
+    assert is_permutation(result.tour, len(POINTS))
+    assert result.length < 0.9 * result.history["length"][0]

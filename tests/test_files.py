@@ -1,0 +1,190 @@
+"""Files as people save them, and files that are broken."""
+
+import gzip
+import io
+import xml.etree.ElementTree as ET
+
+import claec_tsp as ct
+import numpy as np
+import pytest
+from truth import tsplib
+
+POINTS = [[1.5, 2], [-3, 4.25], [50, 6]]
+CLEAN = "x,y\n1.5,2\n-3,4.25\n50,6\n"
+
+
+def npy(array):
+    np.save(buffer := io.BytesIO(), array)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN[4:-1],
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "   "),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace(",", " ").replace(".", ","),
+        CLEAN.replace("\n", "\n\n,\n"),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        gzip.compress(CLEAN[:9].encode()) + gzip.compress(CLEAN[9:].encode()),
+        "Survey of 2026, part 3\n\n" + CLEAN,
+        "My cities\n" + CLEAN[4:],
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        "# x y\n1.5 2\n# 7 7\n-3 4.25\n50 6\n",
+        "3\n1.5 2\n-3 4.25\n50 6\n",
+        "1 1.5 2\n2 -3 4.25\n3 50 6\n",
+        ",0,1\n0,1.5,2\n1,-3,4.25\n2,50,6\n",
+        '"x" "y"\n"1" 1.5 2\n"2" -3 4.25\n"3" 50 6\n',
+        'Y (mm),Name,X (mm),weight\n2,"a, b",1.5,9\n4.25,"two\nlines",-3,9\n6,#3,50,9\n',
+        "id,east,north\n17,1.5,2\n4,-3,4.25\n9,50,6\n",
+        "name,x,y\nKöln,1.5,2\nb,-3,4.25\nc,50,6\n".encode("cp1252"),
+        npy(np.asfortranarray(POINTS)),
+        npy(np.array(POINTS, ">f4")),
+        tsplib(POINTS).lower().replace(": ", " : ").replace("\n", "\r\n\r\n"),
+        "DIMENSION 3\nEDGE_WEIGHT_TYPE EUC_2D\nNODE_COORD_SECTION\n"
+        " 003\t5e1 6\n1 1.5 2\n2 -3 4.25\n  EOF",
+    ],
+    ids=lambda content: ascii(content[:30]),
+)
+def test_every_way_of_saving_gives_the_same_points(write, content):
+    assert ct.read(write(content)).points.tolist() == POINTS
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "empty"),
+        (b"PK\x03\x04\x00\x00", "neither text nor"),
+        (CLEAN + "7,nan\n", 'line 5: column "y" is "nan"'),
+        (CLEAN.replace("\n", "\r\n\r\n") + "7,\n", "line 9"),
+        ("1,oops\n3,4\n5,6\n", "line 1"),
+        ("x,y\n1,oops\n3,4\n5,6\n", "line 2"),
+        ("name,x,y\nSuite 4,5,1,2\nb,3,4\n", "line 2 has 4 cells"),
+        ("4\n1 2\n3 4\n", "announces 4 rows"),
+        ("7,1,2\n3,3,4\n9,5,6\n", "--columns"),
+        ("x,y,lat,lon\n1,2,3,4\n", "both x/y and lat/lon"),
+        ("pickup_lat,pickup_lon,drop_lat,drop_lon\n1,2,3,4\n", "--columns"),
+        ("x\ty\n1,234\t5,678\n", "--decimal"),
+        ("x;y\n1.234;5,5\n", "--decimal"),
+        ("lat,lon\n1,2\n100,2\n", "line 3.*no latitude"),
+        (tsplib(POINTS).replace("N: 3", "N: 4"), "line 9: the file ends after 3"),
+        (tsplib(POINTS).replace("N: 3", "N: 2"), "line 8: more nodes"),
+        (tsplib(POINTS).replace("N: 3", "N: 1999999999"), "ends after 3"),
+        (tsplib(POINTS).replace("N: 3", "N: 99999999999999999999"), "line 3: DIMENSION"),
+        (tsplib(POINTS)[:-7], "line 8: expected"),
+        (tsplib(POINTS).replace("3 50", "1 50"), "line 8: node 1 stands twice"),
+        (tsplib(POINTS).replace("50", "inf"), "line 8"),
+        (tsplib(POINTS, "XRAY1"), "XRAY1 is not supported"),
+        (tsplib(POINTS).replace(": TSP", ": CVRP"), "CVRP is not supported"),
+        ("DIMENSION: 900000\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_SECTION\n1", "at most 32000"),
+        (npy(np.zeros((9, 2)))[:-8], "not a whole .npy"),
+        (
+            npy(np.zeros((9, 2))).replace(b"(9, 2), }" + b" " * 12, b"(9000000000000, 2), }"),
+            "GB of memory",
+        ),
+        (npy(np.zeros((9, 5))), "shape"),
+    ],
+    ids=lambda value: ascii(value[:30]),
+)
+def test_a_broken_or_ambiguous_file_names_the_cause(write, content, message):
+    with pytest.raises(ValueError, match=message):
+        ct.read(write(content))
+
+
+def test_options_settle_what_is_ambiguous(write):
+    assert ct.read(write("7,1,2\n3,3,4\n"), columns=[2, 1]).points.tolist() == [[2, 1], [4, 3]]
+    assert ct.read(write("x\ty\n1,234\t5,678\n"), decimal=".").points.tolist() == [[1234, 5678]]
+    both = ct.read(write("x,y,LNG,Lat\n1,2,3,4\n"), metric="haversine")
+    assert both.points.tolist() == [[4, 3]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "0,1,2\n3,0,4\ninf,5,0\n",
+        ",a,b,c\na,,1,2\nb,3,,4\nc,inf,5,\n",
+        ",0,1,2\n0,0,1,2\n1,3,0,4\n2,inf,5,0\n",
+        "Minutes\n\nto;a;b;c\na;0;1;2\nb;3;0;4\nc;Inf;5;0\n",
+        ",1,2,3\n1,0,1,2\n2,3,0,4\n3,inf,5,0\n",
+    ],
+)
+def test_matrix_tables(write, content):
+    assert ct.read(write(content), kind="matrix").distances.tolist() == [
+        [0, 1, 2],
+        [3, 0, 4],
+        [np.inf, 5, 0],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("metric", "points", "distance"),
+    [
+        ("EUC_3D", [(0, 0, 0), (1, 2, 2.4)], 3),
+        ("MAN_2D", [(0, 0), (1.3, 2.3)], 4),
+        ("MAN_3D", [(0, 0, 0), (1, 2, 3)], 6),
+        ("MAX_2D", [(0, 0), (1, 2.5)], 3),
+        ("MAX_3D", [(0, 0, 0), (1, 2, -7)], 7),
+        ("CEIL_2D", [(0, 0), (1, 1)], 2),
+        ("ATT", [(0, 0), (0, 10)], 4),
+        ("GEOM", [(0, 0), (0, 1)], 111_324),
+    ],
+)
+def test_tsplib_metrics(write, metric, points, distance):
+    assert ct.solve(ct.read(write(tsplib(points, metric)))).length == 2 * distance
+
+
+@pytest.mark.parametrize("ending", [".tour", ".csv", ".npy", ".cyc", ".edg", ".TOUR.gz"])
+@pytest.mark.parametrize(
+    ("name", "kind"), [("board.tsp", None), ("deliveries.csv", None), ("minutes.csv", "matrix")]
+)
+@pytest.mark.parametrize("closed", [True, False])
+def test_every_tour_format_reads_back(samples, tmp_path, name, kind, ending, closed):
+    problem = ct.read(samples / name, kind=kind)
+    result = ct.solve(problem, closed=closed, effort="fast")
+    result.save(tmp_path / f"t{ending}")
+    assert np.array_equal(
+        ct.read_tour(tmp_path / f"t{ending}", problem, closed=closed), result.tour
+    )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "4\n0 2 1\n3\n",
+        "4 4\n0 2 9\n3 0 9\n1 3 9\n1 2 9\n",
+        "1\n3\n2\n4\n",
+        "[0, 2, 1, 3]",
+        "0,2,1,3,0",
+        "TOUR_SECTION\n1 3\n2 4 -1\n-1\nEOF",
+    ],
+)
+def test_tours_from_other_programs(write, content):
+    assert ct.read_tour(write(content), np.zeros((4, 2))).tolist() == [0, 2, 1, 3]
+
+
+def test_csv_output_keeps_every_column_and_its_text(write, tmp_path):
+    rows = ['007;0,0;0;"a;b"', "=1+1;1,0;1;-5", "Köln;1;0;", "d;0;1;@x"]
+    ct.solve(ct.read(write("\n".join(["Title", "zip;x;y;note", *rows])))).save(tmp_path / "t.csv")
+    expected = ["zip;x;y;note", rows[0], rows[2], "'" + rows[1], "d;0;1;'@x"]
+    assert (tmp_path / "t.csv").read_text(encoding="utf-8").splitlines() == expected
+
+
+def test_a_name_stays_text_in_svg(write, tmp_path):
+    name = '</title><script>&"'
+    ct.solve(ct.read(write(tsplib(POINTS).replace("NAME: t", f"NAME: {name}")))).save(
+        tmp_path / "t.svg"
+    )
+    assert ET.parse(tmp_path / "t.svg").find("{*}title").text == name
+
+
+def test_flips_are_never_dropped(samples, tmp_path):
+    with pytest.raises(ValueError, match="flipped"):
+        ct.solve(ct.read(samples / "strokes.csv")).save(tmp_path / "t.npy")
