@@ -38,7 +38,7 @@ def tsplib(seeds: int) -> None:
         runs.filter(gap > 0)
         .sort("gap", descending=True)
         .head(12)
-        .select("instance", "seed", gap, seconds)
+        .select("instance", "seed", gap.alias("gap %"), seconds)
     )
 
 

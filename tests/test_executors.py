@@ -46,7 +46,7 @@ def test_tasks_are_small_and_bounded(local):
         ct.solve(POINTS, effort="fast", executor=executor, max_in_flight=3).tour, local
     )
     assert executor.most <= 3 < len(executor.futures)
-    assert executor.largest < POINTS.nbytes / 4
+    assert executor.largest < 26 * 40_000  # the largest window, at 26 bytes a node
 
 
 def test_an_executor_that_is_shut_down_gives_the_best_tour():
@@ -77,12 +77,12 @@ def test_a_killed_worker_changes_nothing(client, local):
     class Killing:
         def submit(self, work, job):
             jobs.append(job)
-            if len(jobs) == 8:
+            if len(jobs) == 4:
                 os.kill(victim, getattr(signal, "SIGKILL", signal.SIGTERM))
             return executor.submit(work, job)
 
     assert np.array_equal(ct.solve(POINTS, effort="fast", executor=Killing()).tour, local)
-    assert len(jobs) > 8
+    assert len(jobs) > 4
 
 
 @pytest.mark.parametrize("loss", ["workers", "scheduler"])

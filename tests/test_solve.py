@@ -105,11 +105,13 @@ def test_latitude_and_longitude_are_never_a_plane_unasked():
 )
 def test_the_tour_does_not_depend_on_the_threads(n, options):
     points = ct.generate("clustered", n)
-    one, three, other = (
-        ct.solve(points, threads=t, seed=s, **options).tour for t, s in [(1, 0), (3, 0), (3, 1)]
-    )
+    one, three = (ct.solve(points, threads=threads, **options).tour for threads in (1, 3))
     assert np.array_equal(one, three)
-    assert not np.array_equal(one, other)
+
+
+def test_the_seed_matters():
+    points = ct.generate("uniform", 5_000)
+    assert ct.solve(points, effort="fast").length != ct.solve(points, effort="fast", seed=1).length
 
 
 def test_more_effort_gives_a_shorter_tour():

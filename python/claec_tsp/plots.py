@@ -154,7 +154,7 @@ def gap_against_time(runs: pl.DataFrame, ax: Axes | None = None, *, by: str = "s
     if runs["instance"].n_unique() > 1:
         raise ValueError("runs holds several instances; filter it to one")
     ax = _axes(ax, (6, 4))
-    points = runs.group_by(dict.fromkeys([by, "setting"]), maintain_order=True).agg(
+    points = runs.group_by(*dict.fromkeys([by, "setting"]), maintain_order=True).agg(
         pl.col("seconds", "gap").mean()
     )
     for (name,), line in points.group_by(by, maintain_order=True):

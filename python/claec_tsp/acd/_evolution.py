@@ -102,7 +102,8 @@ def cla_ec(step: float = 0.05, groups: int = 64, evaluations: int = 24) -> Varia
         direction = step * rng.choice([-1.0, 1.0], len(parent))
 
         def children(bits: NDArray[np.int64]) -> Floats:
-            return np.where(bits[:, group_of], parent + direction, parent - direction)
+            moved: Floats = parent + (2 * bits[:, group_of] - 1) * direction
+            return moved
 
         seed = int(rng.integers(2**63))
         found = minimize_bits(

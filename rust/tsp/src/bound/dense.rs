@@ -3,12 +3,14 @@
 use super::Total;
 use crate::error::Result;
 use crate::exact;
+use crate::plan::Round;
 use crate::problem::Problem;
+use crate::rounds::scope::Scope;
 use crate::stop::Stop;
 use crate::store::Store;
-use crate::window::{self, Node, Stages, Task};
+use crate::window::{self, ExactTree, Node, Stages, Task};
 
-const STAGES: Stages = Stages { count: 3, steps: 400, own: usize::MAX };
+const STAGES: Stages = Stages { count: 5, steps: 240, own: usize::MAX, toured: true };
 
 pub fn bound(problem: &Problem, stop: &Stop) -> Result<f64> {
     // Repeated points stay: under rounding, a tour can gain by keeping them apart.
@@ -22,25 +24,23 @@ pub fn bound(problem: &Problem, stop: &Stop) -> Result<f64> {
         }
         .at_least());
     }
-    let task =
-        Task::of(&store, &nodes, (0..nodes.len()).map(|at| store.is_fixed(&nodes, at)).collect());
-    let mut best = f64::NEG_INFINITY;
-    window::penalties(&task, STAGES, stop, |penalties| {
-        let (total, edges) = one_tree(&store, &nodes, penalties, stop);
-        best = best.max(total.at_least());
-        edges
-    });
-    Ok(best)
+    let task = |nodes: &[u32]| {
+        Task::of(&store, nodes, (0..nodes.len()).map(|at| store.is_fixed(nodes, at)).collect())
+    };
+    let toured = window::improve(
+        &Task { recipe: Round::descent(Scope::Build, 4).recipe, ..task(&nodes) },
+        stop,
+    );
+    let nodes: Vec<u32> = toured.order.iter().map(|&node| nodes[usize::from(node)]).collect();
+    Ok(window::penalties(&task(&nodes), STAGES, stop, |penalties| {
+        one_tree(&store, &nodes, penalties, stop)
+    })
+    .0)
 }
 
 /// The minimum spanning tree that holds every fixed edge, plus the second-lightest edge at the
 /// first node: a tour less the heavier of that node's edges is such a tree.
-fn one_tree(
-    store: &Store,
-    nodes: &[u32],
-    penalties: &[f64],
-    stop: &Stop,
-) -> (Total, Vec<[Node; 2]>) {
+fn one_tree(store: &Store, nodes: &[u32], penalties: &[f64], stop: &Stop) -> ExactTree {
     const FIXED: f64 = f64::NEG_INFINITY;
     let weight = |a: usize, b: usize| match (nodes[a], nodes[b]) {
         (from, to) if store.mate(from) == to => FIXED,
@@ -71,5 +71,5 @@ fn one_tree(
             }
         }
     }
-    (total, edges)
+    (total.at_least(), edges)
 }

@@ -36,12 +36,6 @@ pub fn bound(points: &Points, route: &Route, stop: &Stop) -> f64 {
     }
     let penalties =
         par::map_queued(tiles.len(), |tile| penalties(&tree, metric, tiles[tile], stop)).concat();
-    // Penalties are kept as f32, which may not hold the input's scale. None at all is still a bound.
-    let penalties = if penalties.iter().all(|penalty| penalty.is_finite()) {
-        penalties
-    } else {
-        vec![0.0; points.len()]
-    };
 
     let (mut total, mut heaviest) = (Total::default(), f64::NEG_INFINITY);
     penalties.iter().for_each(|&penalty| total.add(-2.0 * f64::from(penalty)));
@@ -80,25 +74,25 @@ fn penalties(tree: &KdTree, metric: Metric, tile: Subtree, stop: &Stop) -> Vec<f
     let local = KdTree::new(points.iter().copied().zip(0..).collect());
     let task = Task::plain(vec![false; points.len()], Places::Points { metric, points });
     let (count, steps) = if tree.leaves.len() * LANES <= SMALL { (3, 250) } else { (2, 90) };
-    let stages = Stages { count, steps, own: own.len() };
-    let mut best = (f64::NEG_INFINITY, Vec::new());
-    window::penalties(&task, stages, stop, |penalties| {
+    let exact_tree = |penalties: &[f64]| {
         let by_slot: Vec<f32> =
             (0..penalties.len()).map(|slot| penalties[local.id(slot) as usize] as f32).collect();
-        let (mut edges, mut value) = (Vec::new(), -2.0 * penalties.iter().sum::<f64>());
-        if by_slot.iter().all(|penalty| penalty.is_finite()) {
-            spatial::span(&local, metric, &by_slot, stop, |slots, weight| {
-                edges.push(slots.map(|slot| local.id(slot) as Node));
-                value += weight;
-            });
+        // Penalties are kept as f32, which may not hold the input's scale. None at all still bound.
+        if !by_slot.iter().all(|penalty| penalty.is_finite()) {
+            return (f64::NEG_INFINITY, Vec::new());
         }
-        if value > best.0 || best.1.is_empty() {
-            best = (value, penalties[..own.len()].iter().map(|&penalty| penalty as f32).collect());
-        }
-        edges
-    });
-    best.1.resize(own.len(), 0.0);
-    best.1
+        let (mut bound, mut edges) = (-2.0 * penalties.iter().sum::<f64>(), Vec::new());
+        spatial::span(&local, metric, &by_slot, stop, |slots, weight| {
+            edges.push(slots.map(|slot| local.id(slot) as Node));
+            bound += weight;
+        });
+        (bound, edges)
+    };
+    let stages = Stages { count, steps, own: own.len(), toured: false };
+    window::penalties(&task, stages, stop, exact_tree).1[..own.len()]
+        .iter()
+        .map(|&penalty| penalty as f32)
+        .collect()
 }
 
 /// The slots of the leaves nearest to a tile's box.

@@ -188,5 +188,9 @@ fn strengths(effort: Effort, nodes: usize, recombining: bool) -> Vec<usize> {
         Effort::High => (2, 64, 1_000_000),
         Effort::Max => (4, 150, 4_000_000),
     };
-    vec![(allowance / nodes).clamp(strength, *STRENGTHS.end()).min(useful_strength(nodes)); passes]
+    let strength =
+        (allowance / nodes).clamp(strength, *STRENGTHS.end()).min(useful_strength(nodes));
+    // What the allowance has left buys second chances, from the size at which one pass can miss.
+    let again = (2 * allowance / nodes / strength).saturating_sub(1).min(nodes / 150).min(2);
+    vec![strength; passes * (1 + again)]
 }

@@ -166,7 +166,9 @@ impl<'a> Store<'a> {
         }
         order
             .into_iter()
-            .flat_map(|node| [node, self.mate(node)])
+            .flat_map(|node| {
+                if self.is_exit(node) { [self.mate(node), node] } else { [node, self.mate(node)] }
+            })
             .filter(|&node| node != NONE)
             .collect()
     }

@@ -40,6 +40,11 @@ impl Pace {
         let (steps, movable) = (recipe.ascent, if recipe.moats { usize::MAX } else { 0 });
         Self { steps, first: FIRST, last: FIRST / steps.max(1) as f32, movable }
     }
+
+    /// For penalties that are good already.
+    pub fn gentler(self) -> Self {
+        Self { first: (self.first * self.last).sqrt(), ..self }
+    }
 }
 
 type Weighted = ([Node; 2], f32);

@@ -111,6 +111,22 @@ impl Graph {
         graph
     }
 
+    /// Adds free edges, unless it has them.
+    pub fn extend(&mut self, more: impl Iterator<Item = [Node; 2]>, costs: &Costs) {
+        let before = self.edges.len();
+        self.edges.extend(more.map(|[a, b]| Edge {
+            ends: [a, b],
+            cost: costs.plain(a, b) as f32,
+            bridge: false,
+        }));
+        if self.edges.len() > before {
+            let key =
+                |edge: &Edge| (edge.ends[0].min(edge.ends[1]), edge.ends[0].max(edge.ends[1]));
+            self.edges.sort_by_key(key);
+            self.edges.dedup_by_key(|edge| key(edge));
+        }
+    }
+
     fn connect_free_ends(&mut self, costs: &Costs, lists: &[Neighbours]) {
         let is_free_end = |&node: &Node| match costs.norm() {
             Some(_) => !is_somewhere(costs.point(node)),

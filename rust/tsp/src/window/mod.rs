@@ -4,6 +4,7 @@
 //! closed tour in which some edges must stay.
 
 mod ascent;
+mod assignment;
 mod candidates;
 mod costs;
 mod descent;
@@ -29,7 +30,7 @@ use self::descent::Descent;
 use self::graph::Graph;
 pub use self::lk::Reach;
 pub(crate) use self::node::{MAX_NODES, Node, ordered};
-pub(crate) use self::stages::{Stages, penalties};
+pub(crate) use self::stages::{ExactTree, Stages, penalties};
 pub(crate) use self::task::Places;
 pub use self::task::{Outcome, Recipe, Task};
 use self::tour::Tour;
@@ -53,14 +54,14 @@ pub fn improve(task: &Task, stop: &Stop) -> Outcome {
         return Outcome { order: unchanged() };
     }
     let (recipe, mut rng) = (task.recipe, Rng::with_seed(task.seed));
-    let (costs, candidates) = prepare(task, stop);
+    let (costs, candidates, assigned) = prepare(task, stop);
     if stop.is_due() {
         return Outcome { order: unchanged() };
     }
     let mut descent = Descent::new(&costs, &candidates, recipe.reach, stop);
     let mut tour = Tour::new(unchanged(), &costs);
     if recipe.restart {
-        let mut fresh = greedy::tour(&costs, &candidates, &[], 0.0, &mut rng);
+        let mut fresh = greedy::tour(&costs, &candidates, &assigned, 0.0, &mut rng);
         descent.descend(&mut fresh);
         tour = std::cmp::min_by_key(fresh, tour, Tour::weight);
     } else if recipe.generations == 0 {
@@ -78,7 +79,9 @@ pub fn improve(task: &Task, stop: &Stop) -> Outcome {
                 founder
             })
         };
-        let founders = par::map(recipe.population as usize, |number| raise(&[], number));
+        let founders = par::map(recipe.population as usize, |number| {
+            raise(if number % 2 == 0 { &assigned } else { &[] }, number)
+        });
         if let Some(founders) = founders.into_iter().collect() {
             let guided = task.guides.iter().filter_map(|guide| raise(guide, 0));
             let elders = std::iter::once(tour.clone()).chain(guided).collect();
@@ -93,16 +96,21 @@ pub fn improve(task: &Task, stop: &Stop) -> Outcome {
     Outcome { order: tour.order }
 }
 
-/// Penalises the window's costs and chooses its candidates.
-fn prepare<'a>(task: &'a Task, stop: &Stop) -> (Costs<'a>, Candidates) {
-    let mut costs = Costs::new(task);
+/// Penalises the window's costs and chooses its candidates. Also returns any edges to start from.
+fn prepare<'a>(task: &'a Task, stop: &Stop) -> (Costs<'a>, Candidates, Vec<[Node; 2]>) {
+    let (mut costs, mut pace) = (Costs::new(task), Pace::of_search(&task.recipe));
+    let assigned = assignment::solve(&mut costs, stop).unwrap_or_default();
     let mut graph = Graph::new(&costs, !task.recipe.restart);
-    let mut alphas = ascent::ascend(&graph, &mut costs, Pace::of_search(&task.recipe), stop);
+    graph.extend(assigned.iter().copied(), &costs);
+    if !assigned.is_empty() {
+        pace = pace.gentler();
+    }
+    let mut alphas = ascent::ascend(&graph, &mut costs, pace, stop);
     if costs.norm().is_none() && !stop.is_due() {
         // A matrix need not be a metric: its near neighbours show only under the penalties.
-        graph = Graph::new(&costs, !task.recipe.restart);
-        alphas = ascent::ascend(&graph, &mut costs, Pace::of_search(&task.recipe), stop);
+        graph.extend(Graph::new(&costs, false).edges.iter().map(|edge| edge.ends), &costs);
+        alphas = ascent::ascend(&graph, &mut costs, pace.gentler(), stop);
     }
     let candidates = Candidates::new(graph, &alphas, &costs);
-    (costs, candidates)
+    (costs, candidates, assigned)
 }

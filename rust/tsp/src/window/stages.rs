@@ -1,9 +1,10 @@
 //! A long ascent for the lower bound, in stages with an exact tree after each.
 
 use super::ascent::{self, Pace};
+use super::assignment;
 use super::costs::Costs;
-use super::graph::{Edge, Graph};
-use super::node::Node;
+use super::graph::Graph;
+use super::node::{Cost, Node};
 use super::task::Task;
 use crate::stop::Stop;
 
@@ -18,39 +19,47 @@ pub struct Stages {
     pub steps: u32,
     /// The first nodes, whose penalties are wanted. Clusters that reach beyond them stay put.
     pub own: usize,
+    /// Whether the task's nodes are in the order of a good tour. Its edges keep the ascent of a
+    /// matrix from running away, and the starting penalties are then judged too.
+    pub toured: bool,
 }
 
-/// Raises the window's Held-Karp bound. After each stage, `exact_tree` receives the penalties in the
-/// caller's units, and returns the edges of their tree over the complete graph. Those join the
-/// sparse graph, or the ascent would drift to where that graph misleads it.
+/// The bound that some penalties give, and their tree's edges over the complete graph.
+pub type ExactTree = (f64, Vec<[Node; 2]>);
+
+/// Raises the window's Held-Karp bound. Returns the best one and its penalties, in the caller's
+/// units. Each exact tree joins the sparse graph, or the ascent would drift to where that graph
+/// misleads it; a stage that did so is taken back.
 pub fn penalties(
     task: &Task,
     stages: Stages,
     stop: &Stop,
-    mut exact_tree: impl FnMut(&[f64]) -> Vec<[Node; 2]>,
-) {
+    exact_tree: impl Fn(&[f64]) -> ExactTree,
+) -> (f64, Vec<f64>) {
     let mut costs = Costs::new(task);
-    let mut graph = Graph::new(&costs, false);
-    let mut first = FIRST_STEP;
+    let assigned = assignment::solve(&mut costs, stop).unwrap_or_default();
+    let mut graph = Graph::new(&costs, stages.toured);
+    graph.extend(assigned.into_iter(), &costs);
     let fall = (FINENESS / (stages.count * stages.steps) as f32).powf(1.0 / stages.count as f32);
-    for _ in 0..stages.count {
-        ascent::ascend(
-            &graph,
-            &mut costs,
-            Pace { steps: stages.steps, first, last: first * fall, movable: stages.own },
-            stop,
-        );
-        first *= fall;
+    let (mut first, mut best) = (FIRST_STEP, (f64::NEG_INFINITY, vec![0.0; costs.len()]));
+    for stage in u32::from(!stages.toured)..=stages.count {
+        if stage > 0 {
+            let pace = Pace { steps: stages.steps, first, last: first * fall, movable: stages.own };
+            ascent::ascend(&graph, &mut costs, pace, stop);
+            first *= fall;
+        }
         let penalties: Vec<f64> =
             costs.nodes().map(|node| costs.penalty(node) as f64 / costs.scale).collect();
-        let edge = |[a, b]: [Node; 2]| Edge {
-            ends: [a, b],
-            cost: costs.plain(a, b) as f32,
-            bridge: false,
-        };
-        graph.edges.extend(exact_tree(&penalties).into_iter().map(edge));
-        let key = |edge: &Edge| (edge.ends[0].min(edge.ends[1]), edge.ends[0].max(edge.ends[1]));
-        graph.edges.sort_unstable_by_key(key);
-        graph.edges.dedup_by_key(|edge| key(edge));
+        let (bound, edges) = exact_tree(&penalties);
+        graph.extend(edges.into_iter(), &costs);
+        if bound > best.0 {
+            best = (bound, penalties);
+        } else {
+            costs
+                .nodes()
+                .zip(&best.1)
+                .for_each(|(node, kept)| costs.set_penalty(node, (kept * costs.scale) as Cost));
+        }
     }
+    best
 }
