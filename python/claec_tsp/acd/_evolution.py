@@ -89,7 +89,7 @@ def _count(population: Floats, share: float) -> int:
     return int(np.ceil(share * len(population)))
 
 
-def cla_ec(step: float = 0.05, groups: int = 64, evaluations: int = 24) -> Variation:
+def cla_ec(step: float = 0.2, groups: int = 64, evaluations: int = 24) -> Variation:
     """Adds one child of the first network, found without gradients.
 
     The weights fall into random ``groups``. CLA-EC has a bit for each, which moves that group's

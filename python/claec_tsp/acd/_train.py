@@ -21,7 +21,8 @@ from ._evolution import (
 )
 from ._mdp import MDP
 from ._network import Network
-from ._worlds import Act, FiniteWorld, GymWorld
+from ._environment import GymWorld
+from ._worlds import Act, FiniteWorld
 
 if TYPE_CHECKING:
     import polars as pl
@@ -88,10 +89,10 @@ def train(
 
     rows: list[dict[str, Any]] = []
     best, best_return, number = population[:1], -np.inf, 0
-    while world.samples < budget:
+    while world.samples < budget or not rows:
         done, leader, number = world.samples / budget, acting(population[:1]), number + 1
         steps = world.experience(leader, done)
-        error = critic.learn(steps, leader(steps.nexts), habits.rate * (1 - done) ** 2)
+        error = critic.learn(steps, leader(steps.nexts), habits.rate * max(0, 1 - done) ** 2)
         fitness = Fitness(actor, steps.states, critic(steps.states))
         population = generation(population, variation, selection, fitness, rng)
         if number % _REPORT_EVERY and world.samples < budget:
@@ -128,8 +129,8 @@ def _world(
         problem = gymnasium.make(problem)
     if not hasattr(problem, "action_space"):
         raise TypeError(f"problem must be an MDP or a Gymnasium environment, not {problem!r}")
-    if discount is not None and not 0 <= discount <= 1:
-        raise ValueError(f"discount must be from 0 to 1; got {discount}")
+    if discount is not None and not 0 <= discount < 1:
+        raise ValueError(f"discount must be from 0 to below 1; got {discount}")
     if target is None:
         target = getattr(problem.spec, "reward_threshold", None)
     return GymWorld(problem, 0.99 if discount is None else discount, rng), target

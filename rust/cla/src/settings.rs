@@ -26,9 +26,9 @@ impl Settings {
     pub fn for_bits(bits: usize) -> Self {
         Self {
             lattice: Lattice::ring(12, 1),
-            select: 2,
+            select: 1,
             rates: Rates { reward: 0.2, penalty: 0.2 },
-            margin: (1.0 / bits.max(1) as f64).min(0.25),
+            margin: (1.5 / bits.max(1) as f64).min(0.25),
             accept_ties: true,
             patience: Some(20 + 2 * bits as u64),
         }

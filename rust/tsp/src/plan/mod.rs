@@ -93,7 +93,8 @@ impl Planner {
     /// A tangled problem has a greedy tour already.
     fn open(&mut self, tangled: bool) {
         let rivals = match self.nodes {
-            _ if self.kicks_only => 0,
+            // Between fixed edges, greedy rivals start far worse and take long to mend.
+            _ if self.kicks_only || tangled => 0,
             nodes => (RIVAL_ALLOWANCE / nodes).clamp(2, 4).next_multiple_of(2) as u32,
         };
         let build = Round::descent(if tangled { Scope::All } else { Scope::Build }, rivals);

@@ -88,11 +88,9 @@ impl<'a> Descent<'a> {
             self.search.find(tour, (self.costs, self.candidates), head, way, &mut self.spans);
         if gain > 0 {
             let spans = std::mem::take(&mut self.spans);
-            let before = (cfg!(debug_assertions) && tour.len() < 200).then(|| tour.weight());
+            let before = (cfg!(debug_assertions) && tour.len() < 200).then(|| tour.total());
             self.apply(tour, &spans);
-            debug_assert!(
-                before.is_none_or(|before| before - tour.weight() == 2 * i128::from(gain))
-            );
+            debug_assert!(before.is_none_or(|before| before - tour.total() == i128::from(gain)));
             self.spans = spans;
         }
         gain

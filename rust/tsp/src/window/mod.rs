@@ -63,9 +63,14 @@ pub fn improve(task: &Task, stop: &Stop) -> Outcome {
     if recipe.restart {
         let mut fresh = greedy::tour(&costs, &candidates, &assigned, 0.0, &mut rng);
         descent.descend(&mut fresh);
-        tour = std::cmp::min_by_key(fresh, tour, Tour::weight);
+        tour = std::cmp::min_by_key(fresh, tour, Tour::total);
     } else if recipe.generations == 0 {
         descent.descend(&mut tour);
+    }
+    // No tour beats the assignment, and among its many ties a population would search for long.
+    let floor: i128 = assigned.iter().map(|&[a, b]| i128::from(costs.get(a, b))).sum();
+    if !assigned.is_empty() && tour.total() <= floor {
+        return Outcome { order: tour.order };
     }
     if recipe.population > 0 {
         let seed = rng.u64(..);
@@ -87,7 +92,7 @@ pub fn improve(task: &Task, stop: &Stop) -> Outcome {
             let elders = std::iter::once(tour.clone()).chain(guided).collect();
             let best =
                 memetic::evolve(founders, elders, &recipe, (&costs, &candidates), &mut rng, stop);
-            tour = std::cmp::min_by_key(best, tour, Tour::weight);
+            tour = std::cmp::min_by_key(best, tour, Tour::total);
         }
         descent.descend(&mut tour);
     }

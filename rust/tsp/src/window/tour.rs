@@ -4,7 +4,7 @@
 //! A search can therefore try many moves without touching the array, and pay only for the one that
 //! it keeps. [`Tour::rewrite`] then moves every span but the longest.
 
-use super::costs::Costs;
+use super::costs::{Costs, FIXED};
 use super::node::{Cost, Node, NodeMap};
 
 /// `len` places from `start` upwards, wrapping round, to be read forwards or backwards.
@@ -70,9 +70,10 @@ impl Tour {
         self.order.len()
     }
 
-    /// Twice the penalised cost, plus a constant for the fixed edges.
-    pub fn weight(&self) -> i128 {
-        self.link_costs.iter().map(|&[a, b]| i128::from(a + b)).sum()
+    /// The penalised cost, without the fixed edges that every tour has.
+    pub fn total(&self) -> i128 {
+        let free = |cost: Cost| if cost == FIXED { 0 } else { cost };
+        self.link_costs.iter().map(|&[a, b]| i128::from(free(a) + free(b))).sum::<i128>() / 2
     }
 
     /// Brings a place that is less than one lap out of range back into it.

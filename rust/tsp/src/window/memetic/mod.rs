@@ -61,7 +61,7 @@ pub fn evolve(
     for generation in 0..recipe.generations {
         let done = generation as f32 / recipe.generations as f32;
         if done >= ELDERS_JOIN && !elders.is_empty() {
-            tours.sort_by_cached_key(Tour::weight);
+            tours.sort_by_cached_key(Tour::total);
             for (tour, elder) in tours.iter_mut().rev().zip(elders.drain(..)) {
                 frequencies.count_tour(tour, -1);
                 frequencies.count_tour(&elder, 1);
@@ -90,7 +90,7 @@ pub fn evolve(
         }
     }
     tours.append(&mut elders);
-    tours.sort_by_cached_key(Tour::weight);
+    tours.sort_by_cached_key(Tour::total);
     let (mut best, mut breeder) = (tours.swap_remove(0), hire());
     for father in tours.iter().take_while(|_| !stop.is_due()) {
         breeder.cross(&mut best, father, None, rng);
