@@ -23,6 +23,7 @@ def npy(array):
     [
         CLEAN,
         CLEAN[4:-1],
+        CLEAN.replace("-", "\u2212"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", "\t"),
@@ -68,6 +69,15 @@ def test_every_way_of_saving_gives_the_same_points(write, content):
         ("1,oops\n3,4\n5,6\n", "line 1"),
         ("x,y\n1,oops\n3,4\n5,6\n", "line 2"),
         ("name,x,y\nSuite 4,5,1,2\nb,3,4\n", "line 2 has 4 cells"),
+        ('x,y,name\n1,2,a\n3,4,"b\n5,7,c\n', "line 3: a quote is never closed"),
+        ("lat,lon\n52,4\n#N/A,#N/A\n53,5\n", "line 3"),
+        ("name,x,y\na,1,2\n#3,oops,4\n", "line 3"),
+        ("name,x,y,note\na,1,2,\nMain St, 12,3,4,\nc,5,7,\n", "line 3 has 5 cells"),
+        ("name,x,y\na,1,2\nb,3,4\nTotal,4,6\n", "line 4.*totals"),
+        ("0,1\n1.5,2.0\n3.5,1.0\n0.5,0.5\n", "line 1 may be a header"),
+        ("name,lat,parcels\na,52,3\nb,53,1\n", "--columns"),
+        ("szerokość,długość\n52.2,21.1\n", "give the metric"),
+        ("x,y\n", "no rows"),
         ("4\n1 2\n3 4\n", "announces 4 rows"),
         ("7,1,2\n3,3,4\n9,5,6\n", "--columns"),
         ("x,y,lat,lon\n1,2,3,4\n", "both x/y and lat/lon"),
@@ -97,6 +107,40 @@ def test_every_way_of_saving_gives_the_same_points(write, content):
 def test_a_broken_or_ambiguous_file_names_the_cause(write, content, message):
     with pytest.raises(ValueError, match=message):
         ct.read(write(content))
+
+
+@pytest.mark.parametrize("header", ["GPSLongitude,GPSLatitude", "INTPTLONG,INTPTLAT", "lng,Lat"])
+def test_names_of_latitude_and_longitude(write, header):
+    problem = ct.read(write(f"{header}\n4.9,52.4\n"))
+    assert (problem.metric, problem.points.tolist()) == ("haversine", [[52.4, 4.9]])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ",10,20\n10,,5\n20,5,\n",
+        "-,10,20\n10,-,5\n20,5,-\n",
+        ",b,a,c\na,10,0,20\nb,0,10,5\nc,5,20,0\n",
+        ",2,1,3\n1,10,0,20\n2,0,10,5\n3,5,20,0\n",
+        "0,1,2\n0,10,20\n10,0,5\n20,5,0\n",
+        "0\n10 0\n20 5 0\n",
+        ",a,b,c\na,,10,20\nb,,,5\nc,,,\n",
+        "a,b,c\n0,10,20\n10,0,5\n20,5,0\n",
+    ],
+)
+def test_symmetric_matrix_tables(write, content):
+    assert ct.read(write(content), kind="matrix").distances.tolist() == [
+        [0, 10, 20],
+        [10, 0, 5],
+        [20, 5, 0],
+    ]
+
+
+def test_a_csv_tour_tells_equal_points_apart(tmp_path):
+    points = [[0, 0], [5, 0], [0, 0], [0, 5], [5, 5]]
+    result = ct.solve(points, start=2)
+    result.save(tmp_path / "t.csv")
+    assert np.array_equal(ct.read_tour(tmp_path / "t.csv", points), result.tour)
 
 
 def test_options_settle_what_is_ambiguous(write):

@@ -75,6 +75,7 @@ def test_bad_input_is_named(points, options, error, message):
 @pytest.mark.parametrize(
     ("matrix", "message"),
     [
+        (np.full((20, 20), 1e308), "overflows"),
         (np.zeros((2, 3)), "square"),
         (np.zeros(4), "condensed"),
         ([[0, np.nan], [1, 0]], "row 0, column 1"),
@@ -144,6 +145,24 @@ def test_an_initial_tour_is_never_made_longer():
         assert ct.solve(points, initial=good.tour[::-1], **options).length <= good.length
 
 
+@pytest.mark.parametrize(
+    "route", [{}, {"closed": True}, {"home": (0, 0)}, {"home": (0, 0), "closed": True}]
+)
+def test_an_initial_order_of_strokes_gets_its_flips_back(route):
+    starts, ends = np.random.default_rng(0).random((2, 100, 2))
+    good = ct.solve_strokes(starts, ends, **route)
+    assert ct.solve_strokes(
+        starts, ends, initial=good.tour, time_limit=0, **route
+    ).length <= good.length * (1 + 1e-12)
+
+
+def test_a_labelled_matrix_is_read_by_its_labels():
+    frame = pd.DataFrame([[1, 0, 3], [0, 1, 2], [2, 3, 0]], index=list("bac"), columns=list("abc"))
+    problem = ct.Problem.from_matrix(frame)
+    assert problem.distances.tolist() == [[0, 1, 3], [1, 0, 2], [3, 2, 0]]
+    assert ct.solve(problem).to_frame()["name"].to_list() == ["b", "a", "c"]
+
+
 def test_several_initial_tours_are_recombined():
     points = ct.generate("uniform", 5_000)
     parents = [ct.solve(points, seed=seed) for seed in range(4)]
@@ -160,6 +179,7 @@ def test_history_falls_to_the_result():
 def test_a_frame_keeps_its_columns(tmp_path):
     frame = pd.DataFrame({"city": ["a", "=b", "c", "d"], "x": [0, 1, 1, 0], "y": [0, 1, 0, 1]})
     result = ct.solve(frame)
+    frame.loc[0, "city"] = "changed later"
     table = result.to_frame()
     assert table["city"].to_list() == ["a", "c", "=b", "d"]
     assert (table["_city"].to_list(), table["step"].sum()) == ([0, 2, 1, 3], 4)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,8 @@ _BLOCK = 1 << 16
 
 def integer(value: Any, name: str, least: int = 0, most: int = 2**64 - 1) -> int:
     """A whole number within a range."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be an integer, not {value!r}")
     whole = operator.index(value)
@@ -24,6 +26,12 @@ def integer(value: Any, name: str, least: int = 0, most: int = 2**64 - 1) -> int
         span = f"at least {least}" if whole < least and most > 2**62 else f"from {least} to {most}"
         raise ValueError(f"{name} must be {span}; got {whole}")
     return whole
+
+
+def known(keywords: Mapping[str, Any], allowed: type, function: str) -> None:
+    """Refuses a keyword that the TypedDict ``allowed`` lacks, in the called function's name."""
+    for name in keywords.keys() - allowed.__annotations__.keys():
+        raise TypeError(f"{function}() got an unexpected keyword argument {name!r}")
 
 
 def real(value: Any, name: str) -> float | None:
@@ -49,6 +57,8 @@ def flag(value: Any, name: str) -> bool:
 
 def real_array(values: Any, name: str, masked: float = np.nan) -> NDArray[Any]:
     """An array of any real type, not copied if it is one already."""
+    if isinstance(values, Iterator | Set):
+        values = list(values)
     if hasattr(values, "filled"):
         values = values.astype(np.float64).filled(masked)
     try:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from . import _core
-from ._arguments import Floats, real_array
+from ._arguments import Floats, known, real_array
 from ._problem import as_problem
 from ._remote import Dispatcher, ExecutorError
 from ._route import Route, make_route
@@ -58,6 +59,9 @@ def solve_batch(
     but strokes. The keywords apply to each instance, so ``time_limit`` is for one of them.
     After Ctrl-C, the exception's ``result`` has a crude tour for each that was not reached.
     """
+    known(search, SearchKeywords, "solve_batch")
+    if not isinstance(instances, Iterable):
+        raise TypeError(f"instances must be an array or a list, not {instances!r}")
     began, settings = time.perf_counter(), make_settings(**search)
     route = make_route(
         None, metric=metric, closed=closed, start=start, end=end, fixed_edges=fixed_edges

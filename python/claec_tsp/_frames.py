@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -28,6 +28,8 @@ def column_names(columns: Columns) -> list[str]:
     """The ``columns`` argument as the names that the reader takes."""
     if isinstance(columns, str):
         return columns.split(",")
+    if columns is not None and not isinstance(columns, Iterable):
+        raise TypeError(f"columns must be a list of names or numbers, not {columns!r}")
     return [] if columns is None else [str(column) for column in columns]
 
 
@@ -57,13 +59,53 @@ def coordinates(frame: Any, metric: str | None, columns: Columns, name: str) -> 
     return np.stack(axes, axis=1, dtype=np.float64), metric
 
 
+def snapshot(frame: Any) -> Any:
+    """The frame as it is now, whatever its owner does to it later."""
+    return frame.copy() if hasattr(frame, "iloc") else frame.lazy().collect()
+
+
+def labelled_matrix(frame: Any) -> tuple[Any, list[str]]:
+    """A frame's distances, its columns put in the order of its rows, and the rows' names."""
+    if not hasattr(frame, "iloc"):
+        frame = frame.lazy().collect()
+    if len(frame.columns) == len(frame) + 1:
+        names, offset = _series(frame, 0).to_list(), 1
+    else:
+        names, offset = list(getattr(frame, "index", frame.columns)), 0
+    names, top = [str(name) for name in names], [str(name) for name in frame.columns][offset:]
+    places = {name: at for at, name in enumerate(top)}
+    alike = len(places) == len(top) and sorted(names) == sorted(top)
+    order = [offset + at for at in (map(places.__getitem__, names) if alike else range(len(top)))]
+    if order != list(range(len(frame.columns))):
+        frame = frame.iloc[:, order] if hasattr(frame, "iloc") else frame[:, order]
+    return frame.to_numpy(), names
+
+
 def to_polars(frame: Any) -> pl.DataFrame:
     """The same table as a polars frame."""
     import polars as pl
 
-    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        return frame.lazy().collect()
+    if isinstance(frame, pl.DataFrame):
+        return frame
     if frame.index.name is not None or frame.index.dtype.kind not in "iu":
-        frame = frame.reset_index()
-    cells = frame.astype(object).where(frame.notna(), None)
-    return pl.DataFrame({str(name): cells[name].to_list() for name in cells}, strict=False)
+        frame = frame.reset_index(allow_duplicates=True)
+    cells, columns = frame.astype(object).where(frame.notna(), None), {}
+    for at, name in enumerate(map(str, frame.columns)):
+        columns[f"{name}_{at}" if name in columns else name] = _series(cells, at).to_list()
+    return pl.DataFrame(columns, strict=False)
+
+
+def to_csv(table: pl.DataFrame) -> bytes:
+    """A frame as CSV, with cells that CSV cannot hold, such as lists, as their text."""
+    import polars as pl
+
+    odd = [
+        column
+        for column in table
+        if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Duration, pl.Binary)
+    ]
+    texts = [
+        pl.Series(column.name, [None if cell is None else str(cell) for cell in column.to_list()])
+        for column in odd
+    ]
+    return table.with_columns(texts).write_csv().encode()

@@ -29,7 +29,7 @@ class Problem:
         """Takes an (n, 2) or (n, 3) array-like, or a polars or pandas frame."""
         metric, frame = word(metric, "metric"), None
         if _frames.is_frame(points):
-            frame = points
+            frame = _frames.snapshot(points)
             points, metric = _frames.coordinates(frame, metric, columns, "points")
         elif columns is not None:
             raise ValueError("columns applies to a data frame or a file, not to an array")
@@ -48,6 +48,9 @@ class Problem:
     @classmethod
     def from_matrix(cls, distances: ArrayLike) -> Problem:
         """Takes a square matrix, or SciPy's condensed form. ``inf`` is a missing edge."""
+        names = None
+        if _frames.is_frame(distances):
+            distances, names = _frames.labelled_matrix(distances)
         array = real_array(distances, "distances", masked=np.inf)
         if array.ndim == 1:
             native = _core.Input.condensed(np.require(array, np.float64, "A"))
@@ -55,18 +58,27 @@ class Problem:
             native = _core.Input.matrix(blocks(array), len(array))
         else:
             raise ValueError(f"distances must be square or condensed, not of shape {array.shape}")
-        return cls.__new__(cls)._adopt(native)
+        problem = cls.__new__(cls)._adopt(native)
+        if names is not None:
+            import polars as pl
+
+            problem._frame = pl.DataFrame({"name": names})
+        return problem
 
     @classmethod
     def from_strokes(cls, starts: Any, ends: Any, metric: str | None = None) -> Problem:
         """Takes the first and the last point of each stroke."""
-        sides = []
+        sides, metrics = [], set()
         for name, side in (("starts", starts), ("ends", ends)):
             if _frames.is_frame(side):
-                side, metric = _frames.coordinates(side, metric, None, name)
+                side, found = _frames.coordinates(side, metric, None, name)
+                metrics.add(found)
             sides.append(point_array(side, name))
             if not (finite := np.isfinite(sides[-1]).all(axis=1)).all():
                 raise ValueError(f"{name}: row {finite.argmin()} is not finite")
+        if len(metrics) > 1:
+            raise ValueError("starts and ends must both be x and y, or both latitude and longitude")
+        metric = metrics.pop() if metrics else metric
         if sides[0].shape != sides[1].shape:
             raise ValueError(f"starts has shape {sides[0].shape}, but ends {sides[1].shape}")
         both = np.stack(sides, axis=1).reshape(-1, sides[0].shape[1])

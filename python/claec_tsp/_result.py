@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from ._frames import to_csv
 from ._problem import Path, Problem
 from ._route import Route, native_tour, routed
 
@@ -117,7 +118,7 @@ class Result:
         if name.endswith((".png", ".svg")):
             self._native("save_picture", path)
         elif name.endswith(".csv") and self.problem._frame is not None:
-            self._native("save", path, self.problem.to_frame().write_csv().encode())
+            self._native("save", path, to_csv(self.problem.to_frame()))
         else:
             self._native("save", path, None)
 

@@ -46,16 +46,21 @@ def run(
     """
     if isinstance(instances, str | os.PathLike):
         instances = [instances]
-    named = (
-        instances.items()
-        if isinstance(instances, Mapping)
-        else ((None, path) for path in instances)
-    )
-    seeds = list(range(seeds) if isinstance(seeds, int) else seeds)
+    if not isinstance(instances, Mapping):
+        paths = list(instances)
+        if not all(isinstance(path, str | os.PathLike) for path in paths):
+            raise TypeError("instances must be files, or a mapping from names to instances")
+        instances = {pathlib.Path(path).stem: path for path in paths}
+        if len(instances) < len(paths):
+            raise ValueError("two files of instances have one name; name them in a mapping")
+    if best_known and not best_known.keys() & instances.keys():
+        raise ValueError(f"best_known has none of the instances' names: {list(instances)}")
+    if not all(callable(how) or isinstance(how, Mapping) for how in (settings or {}).values()):
+        raise TypeError("settings must map names to keywords, as in {'fast': {'effort': 'fast'}}")
+    seeds = list(seeds if isinstance(seeds, Iterable) else range(seeds))
     rows = []
-    for name, given in named:
+    for name, given in instances.items():
         problem = read(given) if isinstance(given, str | os.PathLike) else as_problem(given)
-        name = name or pathlib.Path(given).stem
         for (label, setting), seed in itertools.product(
             (settings or {"default": {}}).items(), seeds
         ):

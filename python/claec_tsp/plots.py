@@ -26,6 +26,8 @@ _PATH_POINTS = 5_000
 
 def _axes(ax: Axes | None, size: tuple[float, float]) -> Axes:
     if ax is not None:
+        if not hasattr(ax, "add_collection"):
+            raise TypeError(f"ax must be matplotlib axes, not {ax!r}; result.save writes a file")
         return ax
     try:
         from matplotlib import pyplot
@@ -60,6 +62,8 @@ def tour(
     # An edge over the date line would otherwise cross the whole map.
     drawn = ~(globe & (np.abs(np.diff(corners[:, 0])) > 180))
     if zoom is not None:
+        if np.shape(zoom) != (4,):
+            raise ValueError(f"zoom must be (left, right, bottom, top), not {zoom!r}")
         left, right, bottom, top = np.asarray(zoom, dtype=float)
         low, high = np.minimum(corners[:-1], corners[1:]), np.maximum(corners[:-1], corners[1:])
         drawn &= (high >= (left, bottom)).all(axis=1) & (low <= (right, top)).all(axis=1)
@@ -151,8 +155,8 @@ def gap_against_time(runs: pl.DataFrame, ax: Axes | None = None, *, by: str = "s
 
     Each setting is a point, and the settings with one value of ``by`` are joined by a line.
     """
-    if runs["instance"].n_unique() > 1:
-        raise ValueError("runs holds several instances; filter it to one")
+    if runs["instance"].n_unique() != 1:
+        raise ValueError("runs must hold exactly one instance; filter it")
     ax = _axes(ax, (6, 4))
     points = runs.group_by(*dict.fromkeys([by, "setting"]), maintain_order=True).agg(
         pl.col("seconds", "gap").mean()

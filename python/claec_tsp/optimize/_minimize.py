@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._arguments import Floats, integer, real, real_array
+from .._arguments import Floats, integer, known, real, real_array
 from ._search import Changes, ClaEc
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class OptimizeResult:
     nit: int
     """Generations."""
     success: bool
-    """Whether any evaluation gave a number."""
+    """Whether any evaluation gave a number better than infinity."""
     message: str
     _history: list[tuple[int, int, float]] = field(repr=False)
 
@@ -82,13 +82,15 @@ def minimize(
     Raises:
         KeyboardInterrupt: Its ``result`` holds the best point so far.
     """
+    known(settings, Changes, "minimize")
+    args = args if isinstance(args, tuple) else (args,)
     budget, sign = integer(max_evaluations, "max_evaluations", 1), -1.0 if maximize else 1.0
     search, target = ClaEc(bounds, seed=seed, **settings), real(target, "target")
     history: list[tuple[int, int, float]] = []
 
     def result(message: str) -> OptimizeResult:
-        found = not math.isnan(search.fun)
-        message = message if found else "every value of the objective was NaN"
+        found = search.fun < math.inf
+        message = message if found else "every value of the objective was NaN or infinitely bad"
         return OptimizeResult(
             search.x, sign * search.fun, search.nfev, search.nit, found, message, history
         )

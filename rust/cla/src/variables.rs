@@ -20,7 +20,7 @@ impl Variable {
     /// A real number from `low` to `high`, both included.
     pub fn real(low: f64, high: f64, bits: u32, gray: bool) -> Result<Self> {
         require(low <= high && (high - low).is_finite(), || {
-            format!("({low}, {high}) must be finite, the lower first")
+            format!("({low:?}, {high:?}) must be a finite span, the lower first")
         })?;
         require((1..=MAX_BITS).contains(&bits), || {
             format!("bits must be from 1 to {MAX_BITS}; got {bits}")

@@ -146,8 +146,11 @@ fn match_rows(
     // TSPLIB's latitudes are written back as plain x and y.
     let metric = options.metric.filter(|metric| metric.rounding == Metric::EUCLIDEAN.rounding);
     let kind = Some(if strokes { Kind::Strokes } else { Kind::Points });
-    let listed =
-        table::read(text, &ReadOptions { kind, metric, keep_rows: strokes, ..options.clone() })?;
+    let has_ids = text.head().starts_with(b"id,");
+    let listed = table::read(
+        text,
+        &ReadOptions { kind, metric, keep_rows: strokes || has_ids, ..options.clone() },
+    )?;
     let (cities, rows) = (problem.len(), listed.problem.len());
     require!(rows == cities, "the tour has {rows} cities, not {cities}");
     let sorted = |problem: &Problem| {
@@ -161,7 +164,18 @@ fn match_rows(
         order
     };
     let (mut tour, mut flipped) = (vec![0; cities], vec![false; if strokes { cities } else { 0 }]);
-    for (row, city) in sorted(&listed.problem).into_iter().zip(sorted(problem)) {
+    // Our own ids tell equal points apart, if they agree with the coordinates.
+    let by_id = |base: f64| {
+        let rows = listed.rows.as_ref().filter(|_| has_ids)?;
+        let city = |row: usize| {
+            let city = text::index(text::number(rows.row(row).next()?)? - base)? as usize;
+            (city < cities && problem.coordinates(city) == listed.problem.coordinates(row))
+                .then_some((row, city))
+        };
+        (0..cities).map(city).collect::<Option<Vec<_>>>()
+    };
+    let by_place = || sorted(&listed.problem).into_iter().zip(sorted(problem)).collect();
+    for (row, city) in by_id(0.0).or_else(|| by_id(1.0)).unwrap_or_else(by_place) {
         let (found, wanted) = (listed.problem.coordinates(row), problem.coordinates(city));
         require!(
             found >= wanted,
@@ -169,7 +183,7 @@ fn match_rows(
         );
         require!(found == wanted, "the tour lacks city {city}, {wanted:?}");
         tour[row] = city as u32;
-        if let Some(rows) = &listed.rows {
+        if let Some(rows) = listed.rows.as_ref().filter(|_| strokes) {
             flipped[city] =
                 rows.row(row).next_back().is_some_and(|cell| cell.eq_ignore_ascii_case(b"true"));
         }

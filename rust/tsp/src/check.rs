@@ -57,7 +57,11 @@ impl Problem<'_> {
         let start = route.start.filter(|_| route.is_path());
         for (verb, city, row) in [("start", start, 0), ("end", route.end, cities.max(1) - 1)] {
             if let Some(city) = city {
-                require!(rows[city] as usize == row, "{name} must {verb} at city {}", city + base);
+                require!(
+                    rows[city] as usize == row,
+                    "{name} must {verb} at city {}, counting from {base}",
+                    city + base
+                );
             }
         }
         let leads = |a: usize, b: usize| {

@@ -4,6 +4,7 @@
 
 use claec_tsp_core::{Metric, Norm, Rounding};
 
+use super::names::{Role, is_bare, is_generic, role};
 use crate::error::{Result, invalid, require};
 use crate::input::{Kind, ReadOptions};
 
@@ -17,6 +18,8 @@ pub struct Heading {
     whole: bool,
     /// Counts up by one from 0 or 1.
     counts: bool,
+    largest: f64,
+    rows: usize,
 }
 
 impl Heading {
@@ -30,6 +33,8 @@ impl Heading {
             numeric: 2 * numbers().count() >= cells.len(),
             whole: numbers().all(|cell| cell.fract() == 0.0),
             counts: counts_from(0) || counts_from(1),
+            largest: numbers().fold(0.0, |largest, cell| cell.abs().max(largest)),
+            rows: cells.len(),
         }
     }
 
@@ -50,54 +55,6 @@ pub struct Columns {
     pub metric: Metric,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Role {
-    X,
-    Y,
-    Z,
-    Latitude,
-    Longitude,
-    Id,
-}
-
-/// What a name says its column is, and for a stroke which end: its place in a rising order.
-fn role(name: &str) -> Option<(Role, Option<usize>)> {
-    // `pickupLat` and `x1` are two words each.
-    let mut spaced = String::new();
-    for (before, letter) in std::iter::once(' ').chain(name.chars()).zip(name.chars()) {
-        if (before.is_lowercase() && letter.is_uppercase())
-            || before.is_numeric() != letter.is_numeric()
-        {
-            spaced.push(' ');
-        }
-        spaced.extend(letter.to_lowercase());
-    }
-    let words: Vec<&str> = spaced.split(|letter: char| !letter.is_alphanumeric()).collect();
-    let axis = words.iter().find_map(|word| {
-        match word.trim_end_matches("coord").trim_end_matches("pos") {
-            "x" | "easting" => Some(Role::X),
-            "y" | "northing" => Some(Role::Y),
-            "z" => Some(Role::Z),
-            "lat" | "latitude" | "latitud" | "breite" | "breitengrad" => Some(Role::Latitude),
-            "lon" | "lng" | "long" | "longitude" | "longitud" | "länge" | "längengrad" => {
-                Some(Role::Longitude)
-            }
-            _ => None,
-        }
-    });
-    let end = words.iter().find_map(|&word| match word {
-        "0" | "start" | "from" => Some(0),
-        "1" => Some(1),
-        "2" | "end" | "to" => Some(2),
-        _ => None,
-    });
-    let id = |word: &&str| {
-        matches!(*word, "id" | "index" | "no" | "nr" | "node" | "city" | "name" | "unnamed")
-    };
-    let is_id = words.iter().any(id) || words.iter().all(|word| word.is_empty());
-    axis.map(|axis| (axis, end)).or(is_id.then_some((Role::Id, None)))
-}
-
 /// Whether these names are a header that says where the coordinates are.
 pub fn recognises(names: &[String], options: &ReadOptions) -> bool {
     let has =
@@ -115,12 +72,12 @@ pub fn choose(headings: &[Heading], options: &ReadOptions) -> Result<Columns> {
     } else if let Some(indices) = by_name(headings, options)? {
         indices
     } else {
-        by_content(headings, strokes)?
+        by_content(headings, options)?
     };
     let expected = if strokes { [4, 6] } else { [2, 3] };
     require!(
         expected.contains(&indices.len()) || (options.kind.is_none() && indices.len() == 4),
-        "points take 2 or 3 columns, and strokes (--strokes) 4 or 6, not {}",
+        "points take 2 or 3 columns, and strokes (--strokes) 4 or 6, not {}; {HINT}",
         indices.len()
     );
     require!(
@@ -130,7 +87,7 @@ pub fn choose(headings: &[Heading], options: &ReadOptions) -> Result<Columns> {
     let role = |column: usize| headings[column].role().map(|role| role.0);
     let geographic = indices
         .iter()
-        .any(|&column| matches!(role(column), Some(Role::Latitude | Role::Longitude)));
+        .all(|&column| matches!(role(column), Some(Role::Latitude | Role::Longitude)));
     let metric = options.metric.unwrap_or(if geographic { HAVERSINE } else { Metric::EUCLIDEAN });
     if metric.norm.radius().is_some() {
         let reversed = |pair: &[usize; 2]| {
@@ -231,13 +188,7 @@ fn by_name(headings: &[Heading], options: &ReadOptions) -> Result<Option<Vec<usi
             (0..2).flat_map(|end| axes.iter().map(move |columns| columns[end])).collect(),
         ));
     }
-    // `x` beside `x_error` is the coordinate.
-    let bare = |&column: &usize| {
-        headings[column].name.as_deref().is_some_and(|name| {
-            name.chars().all(|c| c.is_ascii_lowercase())
-                || name.chars().all(|c| c.is_ascii_uppercase())
-        })
-    };
+    let bare = |&column: &usize| headings[column].name.as_deref().is_some_and(is_bare);
     let single = |columns: &Vec<usize>| match (
         &columns[..],
         &columns.iter().copied().filter(bare).collect::<Vec<_>>()[..],
@@ -252,31 +203,48 @@ fn by_name(headings: &[Heading], options: &ReadOptions) -> Result<Option<Vec<usi
 }
 
 /// The numeric columns, less the ids, if they can be read in only one way.
-fn by_content(headings: &[Heading], strokes: bool) -> Result<Vec<usize>> {
-    let is_id = |at: usize| headings[at].role().is_some_and(|role| role.0 == Role::Id);
-    let mut numeric: Vec<usize> =
-        (0..headings.len()).filter(|&at| headings[at].numeric && !is_id(at)).collect();
+fn by_content(headings: &[Heading], options: &ReadOptions) -> Result<Vec<usize>> {
+    let strokes = options.kind == Some(Kind::Strokes);
+    let unnamed = |at: usize| headings[at].name.as_deref().is_none_or(is_generic);
+    let others =
+        (0..headings.len()).filter(|&at| headings[at].role().is_none_or(|role| role.0 != Role::Id));
+    let mut numeric: Vec<usize> = others.clone().filter(|&at| headings[at].numeric).collect();
     let needed = if strokes { 4 } else { 2 };
-    if numeric.len() > needed && headings[numeric[0]].counts {
+    if numeric.len() > needed
+        && headings[numeric[0]].counts
+        && (unnamed(numeric[0]) || headings[numeric[0]].rows > 3)
+    {
         numeric.remove(0);
     }
-    // Three whole numbers may be an id and a point, or a point and a demand.
-    let unnamed = |at: usize| {
-        headings[at]
-            .name
-            .as_deref()
-            .is_none_or(|name| name.trim_start_matches("column_").parse::<u8>().is_ok())
-    };
-    let spatial = matches!(numeric[..], [a, _, c] if !strokes && [a, c].iter().all(|&at| !headings[at].whole && unnamed(at)));
+    let names = listed(headings, numeric.iter().copied());
     require!(
         numeric.len() >= needed,
-        "found {} column(s) of coordinates, but {needed} are needed; {HINT}",
+        "found {} column(s) of numbers, but {needed} are needed; {HINT}",
         numeric.len()
     );
+    // Three whole numbers may be an id and a point, or a point and a demand.
+    let spatial = matches!(numeric[..], [a, _, c] if !strokes && [a, c].iter().all(|&at| !headings[at].whole && unnamed(at)));
     require!(
         numeric.len() == needed || spatial,
-        "columns {} all hold numbers; {HINT}, or say --matrix or --strokes",
-        listed(headings, numeric.iter().copied())
+        "columns {names} all hold numbers; {HINT}, or say --matrix or --strokes"
+    );
+    if numeric.iter().all(|&at| unnamed(at)) {
+        return Ok(numeric);
+    }
+    // Names that we do not know count as coordinates only if there is nothing else to choose.
+    let alone = others.clone().all(|at| headings[at].numeric && headings[at].role().is_none());
+    require!(
+        alone && !strokes,
+        "the names {names} do not say that they are the coordinates; {HINT}"
+    );
+    let like_degrees = |&at: &usize| {
+        !headings[at].whole
+            && headings[at].largest <= 180.0
+            && headings[at].name.as_ref().is_some_and(|name| name.len() > 3)
+    };
+    require!(
+        options.metric.is_some() || !numeric.iter().all(like_degrees),
+        "columns {names} may be latitude and longitude; give the metric, euclidean or haversine"
     );
     Ok(numeric)
 }

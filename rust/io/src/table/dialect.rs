@@ -11,6 +11,9 @@ use crate::text::{self, Lines};
 /// Rows looked at to tell a table's layout.
 const SAMPLE: usize = 200;
 
+/// Follows the text. A row that holds it began a quote and never closed it.
+const END: &[u8] = b"\n\0\n";
+
 /// Rows that are not blank, each with its line number.
 pub type Sample = Vec<(u64, ByteRecord)>;
 
@@ -32,10 +35,13 @@ impl Records<'_> {
         match self {
             Self::Separated(reader) => {
                 while reader.read_byte_record(record)? {
-                    if !record.as_slice().trim_ascii_start().is_empty() {
+                    let cells = record.as_slice();
+                    if !matches!(cells.trim_ascii_start(), b"" | b"\0") {
                         // The reader stands just past the row's own line break.
-                        let breaks = memchr::memchr_iter(b'\n', record.as_slice()).count() as u64;
-                        return Ok(Some(reader.position().line() - 1 - breaks));
+                        let breaks = memchr::memchr_iter(b'\n', cells).count() as u64;
+                        let line = reader.position().line() - breaks;
+                        require!(!cells.ends_with(END), "line {line}: a quote is never closed");
+                        return Ok(Some(line - 1));
                     }
                 }
                 Ok(None)
@@ -84,7 +90,9 @@ impl Dialect {
         for dialect in b"\t;,|".map(Self::Separated).into_iter().chain([Self::Whitespace]) {
             let (mut records, mut record, mut sample) =
                 (dialect.records(Box::new(head)), ByteRecord::new(), Sample::new());
-            while let Some(line) = records.next(&mut record)?.filter(|_| sample.len() < SAMPLE) {
+            while let Some(line) =
+                records.next(&mut record).unwrap_or(None).filter(|_| sample.len() < SAMPLE)
+            {
                 sample.push((line, record.clone()));
             }
             let data = sample.iter().map(|row| &row.1).filter(|row| numeric_cells(row) >= 2);
@@ -105,7 +113,7 @@ impl Dialect {
             return Records::Whitespace(Lines::new(stream));
         };
         let stream: Stream =
-            Box::new(Unix { stream: Box::new(stream.chain(&b"\n"[..])), after_cr: false });
+            Box::new(Unix { stream: Box::new(stream.chain(END)), after_cr: false });
         let mut builder = csv::ReaderBuilder::new();
         builder.delimiter(separator).has_headers(false).flexible(true).buffer_capacity(1 << 16);
         Records::Separated(Box::new(builder.from_reader(stream)))
@@ -119,10 +127,14 @@ impl Dialect {
         }
     }
 
-    /// Whether a row's cells line up with a table of `width` columns.
+    /// Whether a row's cells line up with a table of `width` columns, whose rows may end in empty
+    /// cells up to `padded`.
     #[inline]
-    pub fn fits(self, row: &ByteRecord, width: usize) -> bool {
-        row.len() == width || (self != Self::Whitespace && filled_width(row) <= width)
+    pub fn fits(self, row: &ByteRecord, width: usize, padded: usize) -> bool {
+        row.len() == width
+            || (self != Self::Whitespace
+                && row.len() <= padded.max(width)
+                && filled_width(row) <= width)
     }
 }
 
@@ -131,8 +143,20 @@ pub fn filled_width(row: &ByteRecord) -> usize {
     row.len() - row.iter().rev().take_while(|cell| cell.trim_ascii().is_empty()).count()
 }
 
+/// Whether a row starts with `#`, other than in a spreadsheet's error such as `#N/A` or `#DIV/0!`.
 pub fn is_comment(row: &ByteRecord) -> bool {
-    row.as_slice().trim_ascii_start().starts_with(b"#")
+    let Some(rest) = row[0].trim_ascii().strip_prefix(b"#") else { return false };
+    let is_error = rest.len() > 1
+        && rest.iter().all(|byte| byte.is_ascii_uppercase() || b"#/0!?.".contains(byte))
+        && !rest.starts_with(b"0");
+    !is_error || row.len() == 1
+}
+
+/// Whether a cell labels a row of sums.
+pub fn is_total(cell: &[u8]) -> bool {
+    ["total", "totals", "grand total", "sum"]
+        .iter()
+        .any(|word| cell.trim_ascii().eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// A cell's value with either decimal mark; for telling numbers from text, not for reading them.

@@ -6,6 +6,7 @@
 pub mod columns;
 mod dialect;
 pub mod matrix;
+mod names;
 pub mod rows;
 mod survey;
 
@@ -47,7 +48,12 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
                     );
                     values.push(value);
                 }
-                _ if dialect::is_comment(&record) => {
+                // A name may start with `#` too, and its row is then as wide as the others.
+                _ if dialect::is_comment(&record)
+                    && (record.len() != width
+                        || chosen.indices.contains(&0)
+                        || dialect::numeric_cells(&record) == 0) =>
+                {
                     values.truncate(before);
                     continue 'rows;
                 }
@@ -61,9 +67,17 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
             }
         }
         require!(
-            dialect.fits(&record, width),
+            dialect.fits(&record, width, survey.usual_width),
             "line {line} has {} cells, but the table has {width} columns; quote text that holds the separator",
             record.len()
+        );
+        let sums_up = || {
+            let sum: f64 = values[..before].iter().step_by(chosen.indices.len()).sum();
+            (sum - values[before]).abs() <= 1e-4 * sum.abs()
+        };
+        require!(
+            !(dialect::is_total(&record[0]) && sums_up()),
+            "line {line} holds the columns' totals; remove it"
         );
         if let Some(rows) = &mut rows {
             rows.push(&record, width);
@@ -71,6 +85,7 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
     }
     numbers.finish()?;
     let count = values.len() / chosen.indices.len();
+    require!(count > 0, "the table has a header, but no rows");
     if let Some((line, stated)) = survey.stated_count {
         require!(stated == count, "line {line} announces {stated} rows, but {count} follow");
     }

@@ -7,13 +7,15 @@ use csv::ByteRecord;
 
 use super::columns::{self, Heading};
 use super::dialect::{Dialect, Sample, filled_width, is_comment, numeric_cells, rough_number};
-use crate::error::{Result, invalid};
+use crate::error::{Result, invalid, require};
 use crate::input::ReadOptions;
 use crate::text;
 
 pub struct Survey {
     pub header: Option<ByteRecord>,
     pub headings: Vec<Heading>,
+    /// The number of cells in most rows.
+    pub usual_width: usize,
     /// The line on which the data begin.
     pub first_line: u64,
     /// A line that holds only the number of rows, as in Concorde's `.dat` files.
@@ -99,7 +101,13 @@ impl Survey {
         {
             names.insert(0, String::new());
         }
-        let width = names.as_ref().map(Vec::len).or(width).unwrap_or(0);
+        require!(
+            header.is_some() || !opens_with_a_preamble(&data),
+            "line {} may be a header or a city; remove it, or write it with decimal points",
+            sample[first].0
+        );
+        let usual_width = width.unwrap_or(0);
+        let width = names.as_ref().map_or(usual_width, Vec::len);
         let heading = |column: usize| {
             let cells = data.iter().map(|row| row.get(column).and_then(rough_number));
             Heading::new(
@@ -116,13 +124,28 @@ impl Survey {
                 _ => names.iter().flatten().collect(),
             }),
             first_line: header.map_or_else(|| sample[first].0, |at| sample[at].0 + 1),
+            usual_width,
             stated_count,
         })
     }
 }
 
+/// Whether the only row without decimal points is the first, and reads `0,1` as pandas writes it,
+/// or gives the table's size.
+fn opens_with_a_preamble(rows: &[&ByteRecord]) -> bool {
+    let [first, rest @ ..] = rows else { return false };
+    let reads = |cell: &[u8], number: usize| cell == number.to_string().as_bytes();
+    let numbers_columns = first.iter().zip(0..).all(|(cell, at)| reads(cell, at));
+    let gives_size = first.len() == 2
+        && reads(&first[1], 2)
+        && (reads(&first[0], rest.len()) || rest.len() >= 150 && !first[0].contains(&b'.'));
+    rest.len() >= 3
+        && (numbers_columns || gives_size)
+        && rest.iter().all(|row| row.iter().all(|cell| cell.contains(&b'.')))
+}
+
 /// The header that pandas writes for a frame without column names: `,0,1`.
-pub fn is_frame_header(row: &ByteRecord) -> bool {
+fn is_frame_header(row: &ByteRecord) -> bool {
     row.len() > 2
         && row[0].is_empty()
         && row.iter().skip(1).zip(0..).all(|(cell, at)| cell == at.to_string().as_bytes())

@@ -37,12 +37,8 @@ impl Store<'_> {
     }
 
     /// A valid route, turned to the documented start and direction.
-    pub fn present(&self, tour: &[u32]) -> Vec<u32> {
-        if self.paired && self.terminals.is_some() {
-            tour.to_vec()
-        } else {
-            self.orient(self.nodes(tour).collect()).0
-        }
+    pub fn present(&self, tour: &[u32]) -> (Vec<u32>, Vec<bool>) {
+        self.orient(self.nodes(tour).collect())
     }
 
     fn orient(&self, mut nodes: Vec<u32>) -> (Vec<u32>, Vec<bool>) {
@@ -81,10 +77,12 @@ impl Store<'_> {
         (nodes.iter().step_by(2).map(|entry| entry / 2).collect(), flipped)
     }
 
-    /// Every node along a valid route, with no stroke flipped.
+    /// Every node along a valid route, with its strokes flipped in the best way.
     fn nodes(&self, tour: &[u32]) -> impl Iterator<Item = u32> {
+        let flips = self.problem.best_flips(tour);
         let sides = move |&city: &u32| {
-            (0..=u32::from(self.paired)).map(move |side| self.node(city as usize, side))
+            let flip = u32::from(flips.get(city as usize) == Some(&true));
+            (0..=u32::from(self.paired)).map(move |side| self.node(city as usize, side ^ flip))
         };
         let terminals = self.terminals.iter().flat_map(|_| [self.real, self.real + 1]);
         terminals.chain(tour.iter().flat_map(sides))

@@ -266,7 +266,7 @@ impl<'a> Store<'a> {
         let length = |(at, pair): (usize, &[Point])| match self.source {
             // Two mates alone have one fixed edge and one free one.
             _ if self.is_fixed(order, at) && (order.len(), at) != (2, 1) => 0.0,
-            Source::Matrix(_) if order.len() == 1 => 0.0,
+            _ if self.problem.len() == 1 && order.len() == 1 => 0.0,
             Source::Matrix(_) => self.distance(order[at], order[(at + 1) % order.len()]),
             _ => self.between(pair[0], pair[1]),
         };

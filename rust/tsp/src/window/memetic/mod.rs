@@ -51,6 +51,7 @@ pub fn evolve(
     stop: &Stop,
 ) -> Tour {
     let mut frequencies = Frequencies::new(if recipe.generations > 0 { &tours } else { &[] });
+    let mut joined = false;
     let idle = Mutex::new(Vec::new());
     let hire = || {
         idle.lock()
@@ -60,12 +61,12 @@ pub fn evolve(
     };
     for generation in 0..recipe.generations {
         let done = generation as f32 / recipe.generations as f32;
-        if done >= ELDERS_JOIN && !elders.is_empty() {
+        if done >= ELDERS_JOIN && !std::mem::replace(&mut joined, true) {
             tours.sort_by_cached_key(Tour::total);
-            for (tour, elder) in tours.iter_mut().rev().zip(elders.drain(..)) {
+            for (tour, elder) in tours.iter_mut().rev().zip(&elders) {
                 frequencies.count_tour(tour, -1);
-                frequencies.count_tour(&elder, 1);
-                *tour = elder;
+                frequencies.count_tour(elder, 1);
+                tour.clone_from(elder);
             }
         }
         rng.shuffle(&mut tours);
@@ -85,7 +86,7 @@ pub fn evolve(
             frequencies.record(changes.iter().flatten());
             tours.rotate_left(1);
         }
-        if stop.is_due() || (!differ && elders.is_empty()) {
+        if stop.is_due() || (!differ && joined) {
             break;
         }
     }
