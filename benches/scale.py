@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import json
 import tempfile
 from pathlib import Path
 
@@ -18,6 +19,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="+", type=lambda text: int(float(text)))
     parser.add_argument("--format", choices=["tsp", "npy"], default="tsp")
+    parser.add_argument("--bound", action="store_true", help="time the lower bound instead")
     args, options = parser.parse_known_args()
     rows = []
     for cities in args.sizes:
@@ -25,9 +27,13 @@ def main() -> None:
             problem = Path(folder, f"problem.{args.format}")
             process(COMMAND, "generate", "uniform", cities, "--seed", cities, "-o", problem)
             tour = Path(folder, "tour.tour" if args.format == "tsp" else "tour.npy")
-            run = ours("--metric", "EUC_2D", "-o", tour, *(options or ["--effort", "fast"]))(
-                problem, 0
-            )
+            if args.bound:
+                output, used = process(COMMAND, "bound", problem, "--metric", "EUC_2D", "--json")
+                run = {"length": json.loads(output)["lower_bound"], **used}
+            else:
+                run = ours("--metric", "EUC_2D", "-o", tour, *(options or ["--effort", "fast"]))(
+                    problem, 0
+                )
         known = KNOWN.filter(set="dimacs", cities=cities)["best_known"]
         reference = max(known, default=estimated_optimum(cities))
         rows.append(

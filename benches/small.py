@@ -48,9 +48,9 @@ def batch() -> None:
 
     rows = []
     for cities, count, duration in (
-        (100, 500, 0.02),
-        (500, 30, 0.5),
-        (1_000, 12, 1),
+        (100, 300, 0.02),
+        (500, 12, 0.5),
+        (1_000, 6, 1),
         (10_000, 1, 8),
     ):
         instances = np.random.default_rng(cities).random((count, cities, 2))

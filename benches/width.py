@@ -69,7 +69,7 @@ def by_shape(n: int, effort: str, linkern: Path | None, folder: Path) -> None:
         if linkern:
             # It hangs or overflows on some of these, so it gets a time limit and may give nothing.
             peer, used = process(
-                "sh", "-c", 'timeout 120 "$0" -s 1 -R 0 "$1" 2>&1; true', linkern, path
+                "sh", "-c", 'timeout 20 "$0" -s 1 -R 0 "$1" 2>&1; true', linkern, path
             )
             found = re.findall(r"Final Cycle: (\d+)", peer)
             row["linkern s"] = used["seconds"]

@@ -164,7 +164,7 @@ def test_a_labelled_matrix_is_read_by_its_labels():
 
 
 def test_several_initial_tours_are_recombined():
-    points = ct.generate("uniform", 5_000)
+    points = ct.generate("uniform", 25_000)
     parents = [ct.solve(points, seed=seed) for seed in range(4)]
     assert ct.solve(points, initial=parents, effort="fast").length < min(p.length for p in parents)
 

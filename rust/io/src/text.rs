@@ -62,9 +62,11 @@ pub fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
 /// A decimal number, `inf` or `nan`.
 #[inline]
 pub fn number(word: &[u8]) -> Option<f64> {
-    let typeset_minus =
-        || fast_float2::parse::<f64, _>(word.strip_prefix("\u{2212}".as_bytes())?).ok();
-    fast_float2::parse(word).ok().or_else(|| typeset_minus().map(|size| -size))
+    #[cold]
+    fn with_typeset_minus(word: &[u8]) -> Option<f64> {
+        fast_float2::parse(word.strip_prefix("\u{2212}".as_bytes())?).ok().map(|size: f64| -size)
+    }
+    fast_float2::parse(word).ok().or_else(|| with_typeset_minus(word))
 }
 
 /// Appends the numbers of a line, or says which word is none.

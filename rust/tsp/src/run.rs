@@ -17,7 +17,7 @@ use crate::plan::{Planner, Round};
 use crate::remote::{self, Executor};
 use crate::rounds::cut::Cut;
 use crate::rounds::scope::Scope;
-use crate::rounds::{join, matching, paper, uncross};
+use crate::rounds::{first, join, paper, uncross};
 use crate::stop::{Stop, StopReason};
 use crate::store::{Score, Store};
 use crate::watch::Watch;
@@ -48,10 +48,14 @@ impl Run<'_, '_, '_> {
         if solved {
             return;
         }
-        if self.store.is_tangled() && !self.watch.stop.is_due() {
-            let order = self
-                .crew
-                .run(|| matching::greedy_tour(self.store, &self.order), || self.watch.tick());
+        let (store, order) = (self.store, &self.order);
+        let first = || match store.matrix() {
+            Some(_) => Some(first::nearest_neighbour_tour(store, order)),
+            None => store.is_tangled().then(|| first::greedy_tour(store, order)),
+        };
+        if !self.watch.stop.is_due()
+            && let Some(order) = self.crew.run(first, || self.watch.tick())
+        {
             self.offer(order);
         }
         let mut planner = Planner::new(self.store, self.order.len(), self.options);

@@ -38,7 +38,7 @@ impl Records<'_> {
                     let cells = record.as_slice();
                     if !matches!(cells.trim_ascii_start(), b"" | b"\0") {
                         // The reader stands just past the row's own line break.
-                        let breaks = memchr::memchr_iter(b'\n', cells).count() as u64;
+                        let breaks = cells.iter().filter(|&&byte| byte == b'\n').count() as u64;
                         let line = reader.position().line() - breaks;
                         require!(!cells.ends_with(END), "line {line}: a quote is never closed");
                         return Ok(Some(line - 1));
@@ -153,10 +153,12 @@ pub fn is_comment(row: &ByteRecord) -> bool {
 }
 
 /// Whether a cell labels a row of sums.
+#[inline]
 pub fn is_total(cell: &[u8]) -> bool {
-    ["total", "totals", "grand total", "sum"]
-        .iter()
-        .any(|word| cell.trim_ascii().eq_ignore_ascii_case(word.as_bytes()))
+    cell.last().is_some_and(|byte| !byte.is_ascii_digit())
+        && ["total", "totals", "grand total", "sum"]
+            .iter()
+            .any(|word| cell.trim_ascii().eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// A cell's value with either decimal mark; for telling numbers from text, not for reading them.
@@ -195,13 +197,19 @@ pub struct Numbers {
     marks: [Option<u64>; 2],
     /// Whether a comma can only be the decimal mark: `1,234` alone might be a thousand.
     comma_is_sure: bool,
+    buffer: Vec<u8>,
 }
 
 impl Numbers {
     pub fn new(dialect: Dialect, stated: Option<char>) -> Result<Self> {
         require!(matches!(stated, None | Some('.' | ',')), "decimal must be \".\" or \",\"");
         let comma_is_sure = dialect == Dialect::Separated(b';');
-        Ok(Self { stated: stated.map(|mark| mark as u8), marks: [None; 2], comma_is_sure })
+        Ok(Self {
+            stated: stated.map(|mark| mark as u8),
+            marks: [None; 2],
+            comma_is_sure,
+            buffer: Vec::new(),
+        })
     }
 
     #[inline]
@@ -215,19 +223,22 @@ impl Numbers {
             }
             return Ok(Some(value));
         }
-        let Some(comma) = memchr::memrchr(b',', cell).filter(|_| rough_number(cell).is_some())
-        else {
+        let Some(comma) = cell.iter().rposition(|&byte| byte == b',') else { return Ok(None) };
+        self.buffer.clear();
+        self.buffer.extend_from_slice(cell);
+        self.buffer[comma] = b'.';
+        let Some(value) = text::number(&self.buffer) else {
+            require!(
+                rough_number(cell).is_none(),
+                "line {line}: {} has two kinds of mark; name the decimal one with --decimal",
+                text::shown(cell)
+            );
             return Ok(None);
         };
-        require!(
-            !cell.contains(&b'.'),
-            "line {line}: {} has two kinds of mark; name the decimal one with --decimal",
-            text::shown(cell)
-        );
         self.marks[1].get_or_insert(line);
         let whole = cell[..comma].strip_prefix(b"-").unwrap_or(&cell[..comma]);
         self.comma_is_sure |= cell.len() != comma + 4 || whole.len() > 3 || whole.starts_with(b"0");
-        Ok(with_point(cell, b','))
+        Ok(Some(value))
     }
 
     /// Refuses a table whose commas could be read in two ways.

@@ -16,12 +16,15 @@ use crate::window::MAX_NODES;
 
 const DEFAULT_VIGILANCE: f64 = 0.9;
 /// The strength of a pass stays in this range. Memory for each thread grows with it.
-const STRENGTHS: std::ops::RangeInclusive<usize> = 4..=240;
+const STRENGTHS: std::ops::RangeInclusive<usize> = 2..=240;
 /// Kicks for each node that take about as long as one tour of a population.
 const KICKS_PER_STRENGTH: f32 = 0.06;
 /// Nodes times rivals in the first round, within 2 to 4 rivals: a tenth less gap for a quarter more
 /// time, which is not missed while the whole run takes under a second.
 const RIVAL_ALLOWANCE: usize = 1_000_000;
+/// The least kicks times nodes in a pass. The tours of a tiny instance are all alike, so it needs
+/// kicks, and they take under a millisecond.
+const KICK_ALLOWANCE: f32 = 2_400.0;
 /// How far from a border, in local edge lengths, a seam reaches.
 const SEAM_WIDTH: f32 = 6.0;
 
@@ -94,7 +97,8 @@ impl Planner {
     fn open(&mut self, tangled: bool) {
         let rivals = match self.nodes {
             // Between fixed edges, greedy rivals start far worse and take long to mend.
-            _ if self.kicks_only || tangled => 0,
+            // Under a time limit, the first tour should come as soon as it can.
+            _ if self.kicks_only || tangled || self.open_ended => 0,
             nodes => (RIVAL_ALLOWANCE / nodes).clamp(2, 4).next_multiple_of(2) as u32,
         };
         let build = Round::descent(if tangled { Scope::All } else { Scope::Build }, rivals);
@@ -120,7 +124,8 @@ impl Planner {
     }
 
     fn pass(&mut self, strength: usize) {
-        let all = self.searching(Scope::All, strength);
+        let mut all = self.searching(Scope::All, strength);
+        all.recipe.kicks = all.recipe.kicks.max(KICK_ALLOWANCE / (self.nodes as f32).powi(2));
         if self.is_split(all) {
             self.coarse(self.nodes / 25, strength);
         }

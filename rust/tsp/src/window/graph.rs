@@ -7,6 +7,7 @@ use super::costs::{Costs, MISSING};
 use super::node::{Cost, NO_NODE, Node, NodeMap};
 use crate::geometry::is_somewhere;
 use crate::geometry::neighbours::{self, ABSENT, NEAREST, Neighbours};
+use crate::stop::Stop;
 
 /// Nodes offered to a free path end. Those far from their neighbours are the ones worth ending at.
 const END_CHOICES: usize = 24;
@@ -28,7 +29,7 @@ pub struct Graph {
 
 /// The neighbours of each of `nodes` among the same nodes, as far as direction allows.
 /// A matrix is scanned under the present penalties.
-pub fn neighbours_among(costs: &Costs, nodes: &[Node]) -> Vec<Neighbours> {
+pub fn neighbours_among(costs: &Costs, nodes: &[Node], stop: &Stop) -> Vec<Neighbours> {
     match costs.norm() {
         Some(norm) => neighbours::among(
             nodes.len(),
@@ -36,11 +37,11 @@ pub fn neighbours_among(costs: &Costs, nodes: &[Node]) -> Vec<Neighbours> {
             costs.is_directed(),
             norm,
         ),
-        None => scan_rows(costs, nodes),
+        None => scan_rows(costs, nodes, stop),
     }
 }
 
-fn scan_rows(costs: &Costs, nodes: &[Node]) -> Vec<Neighbours> {
+fn scan_rows(costs: &Costs, nodes: &[Node], stop: &Stop) -> Vec<Neighbours> {
     let mut by_row: Vec<(Node, u32)> = nodes.iter().copied().zip(0..).collect();
     by_row.retain(|&(node, _)| costs.row(node).is_some());
     by_row.sort_by_key(|&(node, _)| (costs.is_exit(node), costs.row(node)));
@@ -57,7 +58,8 @@ fn scan_rows(costs: &Costs, nodes: &[Node]) -> Vec<Neighbours> {
         }
     };
     let first = if costs.is_directed() { entries } else { 0 };
-    for (at, &(a, index_a)) in by_row.iter().enumerate().skip(first) {
+    for (at, &(a, index_a)) in by_row.iter().enumerate().skip(first).take_while(|_| !stop.is_due())
+    {
         for &(b, index_b) in by_row[..at.min(entries)].iter().filter(|b| b.0 != costs.mates[a]) {
             let cost = costs.get(a, b);
             offer(index_a, cost, index_b);
@@ -71,11 +73,11 @@ fn scan_rows(costs: &Costs, nodes: &[Node]) -> Vec<Neighbours> {
 
 impl Graph {
     /// Neighbours, bridges and, unless it is only a placeholder, the present tour.
-    pub fn new(costs: &Costs, with_tour: bool) -> Self {
+    pub fn new(costs: &Costs, with_tour: bool, stop: &Stop) -> Self {
         let nodes: Vec<Node> = costs.nodes().collect();
-        let mut lists = neighbours_among(costs, &nodes);
+        let mut lists = neighbours_among(costs, &nodes, stop);
         if costs.norm().is_none() {
-            add_spanning_tree(costs, &mut lists);
+            add_spanning_tree(costs, &mut lists, stop);
         }
         let lists = &lists;
         let has =
@@ -109,6 +111,15 @@ impl Graph {
         let mut graph = Self { edges, units: units(costs, lists) };
         graph.connect_free_ends(costs, lists);
         graph
+    }
+
+    /// Adds the edges of a matrix that are nearest under the present penalties.
+    pub fn rescan(&mut self, costs: &Costs, stop: &Stop) {
+        let lists = scan_rows(costs, &costs.nodes().collect::<Vec<_>>(), stop);
+        let edges = costs.nodes().zip(lists).flat_map(|(a, list)| {
+            list.nearest.into_iter().filter(|&b| b != ABSENT).map(move |b| [a, b as Node])
+        });
+        self.extend(edges, costs);
     }
 
     /// Adds free edges, unless it has them.
@@ -163,12 +174,12 @@ impl Graph {
 }
 
 /// Prim's algorithm over the whole matrix. Each node's parent takes the place of a quadrant.
-fn add_spanning_tree(costs: &Costs, lists: &mut [Neighbours]) {
+fn add_spanning_tree(costs: &Costs, lists: &mut [Neighbours], stop: &Stop) {
     let mut outside: Vec<_> = costs.nodes().map(|node| (MISSING / 2, NO_NODE, node)).collect();
     outside.retain(|item| costs.row(item.2).is_some());
     outside.sort_by_key(|item| costs.row(item.2));
     let mut next = 0;
-    while next < outside.len() {
+    while next < outside.len() && !stop.is_due() {
         let (_, parent, node) = outside.remove(next);
         if parent != NO_NODE {
             lists[usize::from(node)].quadrants[0] = parent.into();

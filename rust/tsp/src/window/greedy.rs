@@ -8,6 +8,7 @@ use super::graph::neighbours_among;
 use super::node::{NO_NODE, Node};
 use super::tour::Tour;
 use crate::fragments::Fragments;
+use crate::stop::Stop;
 
 /// A greedy tour that takes the `guide` edges first. Each other edge's weight is blurred by up to
 /// `noise` local edge lengths.
@@ -32,7 +33,7 @@ pub fn tour(
     fragments.offer_by_weight(edges.iter().map(blur), |number| edges[number].0.map(u32::from));
     let narrow = |nodes: &[u32]| nodes.iter().map(|&node| node as Node).collect::<Vec<_>>();
     let order = fragments.finish(
-        |ends| neighbours_among(costs, &narrow(ends)),
+        |ends| neighbours_among(costs, &narrow(ends), &Stop::default()),
         |a, b| costs.get(a as Node, b as Node) as f32,
         |a, b| costs.may_join(a as Node, b as Node),
     );

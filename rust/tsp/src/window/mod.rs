@@ -105,7 +105,7 @@ pub fn improve(task: &Task, stop: &Stop) -> Outcome {
 fn prepare<'a>(task: &'a Task, stop: &Stop) -> (Costs<'a>, Candidates, Vec<[Node; 2]>) {
     let (mut costs, mut pace) = (Costs::new(task), Pace::of_search(&task.recipe));
     let assigned = assignment::solve(&mut costs, stop).unwrap_or_default();
-    let mut graph = Graph::new(&costs, !task.recipe.restart);
+    let mut graph = Graph::new(&costs, !task.recipe.restart, stop);
     graph.extend(assigned.iter().copied(), &costs);
     if !assigned.is_empty() {
         pace = pace.gentler();
@@ -113,7 +113,7 @@ fn prepare<'a>(task: &'a Task, stop: &Stop) -> (Costs<'a>, Candidates, Vec<[Node
     let mut alphas = ascent::ascend(&graph, &mut costs, pace, stop);
     if costs.norm().is_none() && !stop.is_due() {
         // A matrix need not be a metric: its near neighbours show only under the penalties.
-        graph.extend(Graph::new(&costs, false).edges.iter().map(|edge| edge.ends), &costs);
+        graph.rescan(&costs, stop);
         alphas = ascent::ascend(&graph, &mut costs, pace.gentler(), stop);
     }
     let candidates = Candidates::new(graph, &alphas, &costs);

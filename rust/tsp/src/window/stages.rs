@@ -38,7 +38,7 @@ pub fn penalties(
 ) -> (f64, Vec<f64>) {
     let mut costs = Costs::new(task);
     let assigned = assignment::solve(&mut costs, stop).unwrap_or_default();
-    let mut graph = Graph::new(&costs, stages.toured);
+    let mut graph = Graph::new(&costs, stages.toured, stop);
     graph.extend(assigned.into_iter(), &costs);
     let fall = (FINENESS / (stages.count * stages.steps) as f32).powf(1.0 / stages.count as f32);
     let (mut first, mut best) = (FIRST_STEP, (f64::NEG_INFINITY, vec![0.0; costs.len()]));
