@@ -47,7 +47,10 @@ def instance(name: str) -> Path:
 
 
 def process(*line: Any) -> tuple[str, dict[str, float]]:
-    """Runs a program. Returns its output, and its wall seconds, CPU seconds and peak bytes."""
+    """Runs a program. Returns its output, and its wall seconds, CPU seconds and peak bytes.
+
+    The peak starts from this script's own size, so it says nothing below about 100 MB.
+    """
     began = time.perf_counter()
     with subprocess.Popen(list(map(str, line)), stdout=subprocess.PIPE, text=True) as child:
         assert child.stdout is not None

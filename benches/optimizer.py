@@ -92,7 +92,7 @@ def pbo_function(number: int) -> Any:
     return lambda rows: problem(rows.tolist())
 
 
-def pbo(seeds: int = 3) -> None:
+def pbo(seeds: int = 2) -> None:
     """The mean best value on each PBO function, and the time that each optimizer adds."""
     rows = []
     for number in range(1, 26):

@@ -166,9 +166,11 @@ def gap_against_time(runs: pl.DataFrame, ax: Axes | None = None, *, by: str = "s
         ax.plot(line["seconds"], 100 * line["gap"], "o-", label=str(name).replace("$", r"\$"))
     ax.set(xscale="log", xlabel="wall seconds", ylabel="gap (%)")
     ax.set_yscale("symlog", linthresh=0.01, linscale=0.3)
+    gaps = 100 * points["gap"].to_numpy()
+    ax.set_ylim(1.5 * min(0.0, gaps.min()), 1.5 * max(0.01, gaps.max()))
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_formatter("{x:g}")
     ax.set_title(str(runs["instance"][0]), parse_math=False)
     ax.grid(alpha=0.3)
-    ax.legend()
+    ax.legend(loc="lower left")
     return ax

@@ -18,6 +18,9 @@ pub const BLOCK_WORDS: usize = BLOCK_BITS / 64;
 /// The fixed-point value of probability 1.
 pub const ONE: f64 = u16::MAX as f64;
 
+/// What the threshold for rounding up moves by from step to step: 2¹⁶ over the golden ratio.
+const STRIDE: u16 = 0x9E37;
+
 type Lanes = [u16; LANES];
 type Words = [u64; BLOCK_WORDS];
 
@@ -70,6 +73,21 @@ impl Kernel {
     }
 }
 
+/// Writes a block's steps out in full, from the top bit down. The loop over lanes round them is then
+/// the innermost one, and too large to unroll, so the compiler vectorises it. With the lanes inside
+/// the steps it makes scalars of them instead, which is twenty times slower.
+macro_rules! each_step {
+    ($step:ident, $body:block) => {
+        each_step!($step, $body, 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 0)
+    };
+    ($step:ident, $body:block, $($number:literal)+) => {{
+        $({
+            let $step: usize = $number;
+            $body
+        })+
+    }};
+}
+
 /// Sixteen streams of xoshiro128++ (Blackman and Vigna 2021), side by side.
 struct Random([[u32; LANES / 2]; 4]);
 
@@ -83,20 +101,17 @@ impl Random {
         Self(bytemuck::cast(words))
     }
 
+    /// Sixteen random bits for each automaton of a block.
     #[inline(always)]
-    fn draw(&mut self) -> Lanes {
-        let ([a, b, c, d], mut drawn) = (&mut self.0, [0_u32; LANES / 2]);
+    fn fill(&mut self, draws: &mut [[u32; LANES / 2]; STEPS]) {
         for lane in 0..LANES / 2 {
-            drawn[lane] = a[lane].wrapping_add(d[lane]).rotate_left(7).wrapping_add(a[lane]);
-            let shifted = b[lane] << 9;
-            c[lane] ^= a[lane];
-            d[lane] ^= b[lane];
-            b[lane] ^= c[lane];
-            a[lane] ^= d[lane];
-            c[lane] ^= shifted;
-            d[lane] = d[lane].rotate_left(11);
+            let [mut a, mut b, mut c, mut d] = [0, 1, 2, 3].map(|word| self.0[word][lane]);
+            each_step!(step, {
+                draws[step][lane] = a.wrapping_add(d).rotate_left(7).wrapping_add(a);
+                (a, b, c, d) = (a ^ d ^ b, b ^ c ^ a, c ^ a ^ b << 9, (d ^ b).rotate_left(11));
+            });
+            [self.0[0][lane], self.0[1][lane], self.0[2][lane], self.0[3][lane]] = [a, b, c, d];
         }
-        bytemuck::cast(drawn)
     }
 }
 
@@ -136,6 +151,7 @@ fn learn_and_sample(turn: Turn) {
     let [reward, penalty] =
         turn.rates.map(|rate| (rate * 65536.0 + f64::from(coins as u16) / 65536.0) as u16);
     let mut dither = (coins >> 16) as u16;
+    let (mut draws, margin) = ([[0; LANES / 2]; STEPS], turn.margin);
     let mut counter = [[0; BLOCK_WORDS]; 24];
     let digits = turn.voters.len().div_ceil(2).next_power_of_two().ilog2() as usize;
     let blocks = turn
@@ -145,28 +161,30 @@ fn learn_and_sample(turn: Turn) {
         .iter_mut()
         .zip(turn.sample.as_chunks_mut().0);
     for (block, (probabilities, sample)) in blocks.enumerate() {
-        let mut aims: Lanes = bytemuck::cast(majority(turn.voters, block, &mut counter[..digits]));
-        let mut differs: Lanes = bytemuck::cast::<Words, _>(turn.kept.as_chunks().0[block]);
-        let mut bits = [0; LANES];
+        let aims: Lanes = bytemuck::cast(majority(turn.voters, block, &mut counter[..digits]));
+        let kept: Lanes = bytemuck::cast::<Words, _>(turn.kept.as_chunks().0[block]);
+        random.fill(&mut draws);
+        let draws: &[Lanes; STEPS] = bytemuck::cast_ref(&draws);
+        let (rows, mut sampled): (&mut [Lanes; STEPS], Lanes) =
+            (bytemuck::cast_mut(probabilities), [0; LANES]);
         for lane in 0..LANES {
-            differs[lane] ^= aims[lane];
-        }
-        for row in probabilities.as_chunks_mut::<LANES>().0.iter_mut().rev() {
-            let draws = random.draw();
-            dither = dither.wrapping_add(0x9E37);
-            for lane in 0..LANES {
-                let aim = top_mask(aims[lane]);
-                let rate = reward ^ (top_mask(differs[lane]) & (reward ^ penalty));
+            let (differs, mut bits) = (aims[lane] ^ kept[lane], 0);
+            each_step!(step, {
+                let aim = top_mask(aims[lane] << (15 - step));
+                let rate = reward ^ (top_mask(differs << (15 - step)) & (reward ^ penalty));
                 // Equations 1 and 2 both shrink the distance to the majority's bit by the rate.
-                let distance = row[lane] ^ aim;
+                let distance = rows[step][lane] ^ aim;
                 let whole = ((u32::from(distance) * u32::from(rate)) >> 16) as u16;
-                let step = whole + u16::from(distance.wrapping_mul(rate) > dither);
-                row[lane] = (distance - step).max(turn.margin) ^ aim;
-                // Of the 65,536 draws, one is folded onto another, so that 0 and 1 are both certain.
-                bits[lane] = bits[lane] << 1 | u16::from(draws[lane].max(1) <= row[lane]);
-                (aims[lane], differs[lane]) = (aims[lane] << 1, differs[lane] << 1);
-            }
+                let threshold = dither.wrapping_add(STRIDE.wrapping_mul((STEPS - step) as u16));
+                let shrunk = distance - whole - u16::from(distance.wrapping_mul(rate) > threshold);
+                let chance = shrunk.max(margin) ^ aim;
+                // One of the 65,536 draws is folded onto another, so that 0 and 1 are both certain.
+                bits = bits << 1 | u16::from(draws[step][lane].max(1) <= chance);
+                rows[step][lane] = chance;
+            });
+            sampled[lane] = bits;
         }
-        *sample = bytemuck::cast::<_, Words>(bits);
+        *sample = bytemuck::cast::<_, Words>(sampled);
+        dither = dither.wrapping_add(STRIDE.wrapping_mul(STEPS as u16));
     }
 }

@@ -33,9 +33,10 @@ pub fn optimize(args: Optimize, clock: &Clock, signals: &Signals) -> Result<(), 
     let (genome, _) = search.best().ok_or("no string was evaluated")?;
     let generations = search.state().generation;
     let onemax = function.variables.is_empty();
+    let value = function.exact(genome);
     let mut summary = json!({
         "function": args.function.to_lowercase(),
-        "best": if onemax { json!(function.bits - function.exact(genome) as usize) } else { json!(function.exact(genome)) },
+        "best": if onemax { json!(function.bits - value as usize) } else { json!(value) },
         "generations": generations,
         "evaluations": generations * search.cells() as u64,
         "seconds": clock.seconds(),

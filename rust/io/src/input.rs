@@ -98,8 +98,8 @@ pub fn parse(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {
                 }
                 _ => {
                     return Err(invalid!(
-                        "the array's shape is {shape:?}; points are (n, 2) or (n, 3), a matrix is (n, n) \
-                         or condensed (--matrix), and strokes are (n, 4) (--strokes)"
+                        "the array's shape is {shape:?}; points are (n, 2) or (n, 3), a matrix \
+                         is (n, n) or condensed (--matrix), and strokes are (n, 4) (--strokes)"
                     ));
                 }
             };

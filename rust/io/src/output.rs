@@ -17,7 +17,8 @@ pub struct Output {
 }
 
 impl Output {
-    /// Checks that the path ends in one of `endings`, or that and `.gz`, and that it can be written.
+    /// Checks that the path ends in one of `endings`, or that and `.gz`, and that it can be
+    /// written.
     pub fn new(path: &Path, endings: &[&'static str]) -> Result<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let plain = name.strip_suffix(".gz").unwrap_or(&name);
@@ -44,7 +45,8 @@ impl Output {
     }
 
     fn temporary(&self) -> Result<NamedTempFile> {
-        // Opened as any new file is, so that it gets the usual permissions and not the owner's alone.
+        // Opened as any new file is, so that it gets the usual permissions and not the owner's
+        // alone.
         let create = |path: &Path| std::fs::File::create_new(path);
         let folder = self.path.parent().unwrap_or(Path::new("."));
         Ok(tempfile::Builder::new().prefix(".claec-tsp-").make_in(folder, create)?)

@@ -69,7 +69,8 @@ pub fn identify(stream: Stream<'_>) -> Result<Source<'_>> {
     let text = Text::peek(Box::new(decoded), HEAD)?;
     crate::error::require!(
         !text.head.contains(&0),
-        "this is neither text nor .npy; save it as CSV, in UTF-8 or in UTF-16 with a byte order mark"
+        "this is neither text nor .npy; save it as CSV, in UTF-8 or in UTF-16 with a byte order \
+         mark"
     );
     Ok(Source::Text(text))
 }

@@ -10,7 +10,8 @@ use crate::source::{self, Source, Stream, Text};
 use crate::text::{self, Lines};
 use crate::{npy, table, tsplib};
 
-/// A checked tour of `problem`, and which strokes it flips. `options` are those that read the problem.
+/// A checked tour of `problem`, and which strokes it flips. `options` are those that read the
+/// problem.
 pub fn read_tour(
     path: &Path,
     problem: &Problem,

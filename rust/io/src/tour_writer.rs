@@ -48,7 +48,8 @@ impl TourFile {
         self.0.write(|out| match self.0.ending {
             ".tour" => {
                 let (name, length) = (one_line(origin.name), problem.length(tour, flipped));
-                write!(out, "NAME : {name}\nCOMMENT : Length = {length}\nTYPE : TOUR\nDIMENSION : {cities}\nTOUR_SECTION\n")?;
+                write!(out, "NAME : {name}\nCOMMENT : Length = {length}\n")?;
+                write!(out, "TYPE : TOUR\nDIMENSION : {cities}\nTOUR_SECTION\n")?;
                 write_indices(out, tour, 1)?;
                 Ok(out.write_all(b"-1\nEOF\n")?)
             }
@@ -169,11 +170,18 @@ pub fn write_points(
     output.write(|out| {
         let tsplib = output.ending == ".tsp";
         match output.ending {
-            ".npy" => return npy::write(out, &[count as u64, width as u64], points.coordinates().iter().copied()),
+            ".npy" => {
+                return npy::write(
+                    out,
+                    &[count as u64, width as u64],
+                    points.coordinates().iter().copied(),
+                );
+            }
             ".csv" => writeln!(out, "{}", ["x", "y", "z"][..width].join(","))?,
             _ => {
                 let (name, metric) = (one_line(name), points.metric().name(width));
-                write!(out, "NAME : {name}\nTYPE : TSP\nDIMENSION : {count}\nEDGE_WEIGHT_TYPE : {metric}\nNODE_COORD_SECTION\n")?;
+                write!(out, "NAME : {name}\nTYPE : TSP\nDIMENSION : {count}\n")?;
+                write!(out, "EDGE_WEIGHT_TYPE : {metric}\nNODE_COORD_SECTION\n")?;
             }
         }
         let mut line = Vec::new();

@@ -50,9 +50,12 @@ const SPLINTERS: &[&[u8]] = &[
     b"\nEOF\n",
 ];
 
+const KINDS: &[Option<Kind>] = &[None, None, Some(Kind::Matrix), Some(Kind::Strokes)];
+
 /// A sample with a few stretches replaced.
 fn damaged() -> impl Strategy<Value = Vec<u8>> {
-    let splinter = prop_oneof![4 => select(SPLINTERS).prop_map(<[u8]>::to_vec), 1 => any::<u8>().prop_map(|byte| vec![byte])];
+    let any_byte = any::<u8>().prop_map(|byte| vec![byte]);
+    let splinter = prop_oneof![4 => select(SPLINTERS).prop_map(<[u8]>::to_vec), 1 => any_byte];
     let edit = (any::<Index>(), prop_oneof![4 => 0..3_usize, 1 => 0..60_usize], splinter);
     (select(SAMPLES), prop::collection::vec(edit, 0..6)).prop_map(|(sample, edits)| {
         let mut bytes = sample.to_vec();
@@ -74,8 +77,9 @@ proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn a_problem_that_is_read_is_usable(bytes in damaged(), kind in select(&[None, None, Some(Kind::Matrix), Some(Kind::Strokes)][..])) {
-        if let Ok(input) = parse(Box::new(&bytes[..]), &ReadOptions { kind, keep_rows: true, ..ReadOptions::default() }) {
+    fn a_problem_that_is_read_is_usable(bytes in damaged(), kind in select(KINDS)) {
+        let options = ReadOptions { kind, keep_rows: true, ..ReadOptions::default() };
+        if let Ok(input) = parse(Box::new(&bytes[..]), &options) {
             let tour: Vec<u32> = (0..input.problem.len() as u32).collect();
             prop_assert!(tour.len() <= bytes.len());
             prop_assert!(!input.problem.length(&tour, &[]).value().is_nan());

@@ -152,7 +152,8 @@ type Batch<'py> = (
     Option<PyErr>,
 );
 
-/// Solves arrays of `float64` as they are, and anything else as `convert(index, instance)` gives it.
+/// Solves arrays of `float64` as they are, and anything else as `convert(index, instance)` gives
+/// it.
 #[pyfunction]
 pub fn solve_batch<'py>(
     instances: Vec<Bound<'py, PyAny>>,

@@ -1,4 +1,5 @@
-//! The shortest tour of a handful of nodes, by dynamic programming over subsets (Held and Karp 1962).
+//! The shortest tour of a handful of nodes, by dynamic programming over subsets (Held and Karp
+//! 1962).
 
 use crate::store::{NONE, Store};
 

@@ -49,7 +49,8 @@ impl Heading {
     }
 }
 
-/// The columns to read, in the order that the metric takes them: 2 or 3 for points, 4 or 6 for strokes.
+/// The columns to read, in the order that the metric takes them: 2 or 3 for points, 4 or 6 for
+/// strokes.
 pub struct Columns {
     pub indices: Vec<usize>,
     pub metric: Metric,
@@ -223,7 +224,8 @@ fn by_content(headings: &[Heading], options: &ReadOptions) -> Result<Vec<usize>>
         numeric.len()
     );
     // Three whole numbers may be an id and a point, or a point and a demand.
-    let spatial = matches!(numeric[..], [a, _, c] if !strokes && [a, c].iter().all(|&at| !headings[at].whole && unnamed(at)));
+    let fractional = |at: usize| !headings[at].whole && unnamed(at);
+    let spatial = !strokes && matches!(numeric[..], [a, _, c] if fractional(a) && fractional(c));
     require!(
         numeric.len() == needed || spatial,
         "columns {names} all hold numbers; {HINT}, or say --matrix or --strokes"

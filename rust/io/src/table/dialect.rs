@@ -245,10 +245,12 @@ impl Numbers {
     pub fn finish(&self) -> Result<()> {
         match self.marks {
             [Some(point), Some(comma)] => Err(invalid!(
-                "line {point} has a number with a point and line {comma} one with a comma; name the decimal mark with --decimal"
+                "line {point} has a number with a point and line {comma} one with a comma; name \
+                 the decimal mark with --decimal"
             )),
             [_, Some(comma)] if !self.comma_is_sure => Err(invalid!(
-                "line {comma}: the comma may mark decimals or thousands; name the decimal mark with --decimal"
+                "line {comma}: the comma may mark decimals or thousands; name the decimal mark \
+                 with --decimal"
             )),
             _ => Ok(()),
         }

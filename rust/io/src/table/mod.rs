@@ -68,7 +68,8 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
         }
         require!(
             dialect.fits(&record, width, survey.usual_width),
-            "line {line} has {} cells, but the table has {width} columns; quote text that holds the separator",
+            "line {line} has {} cells, but the table has {width} columns; quote text that holds \
+             the separator",
             record.len()
         );
         let sums_up = || {

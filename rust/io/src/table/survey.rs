@@ -66,7 +66,8 @@ impl Survey {
             Some(at) => first = at + 1,
             None if width.is_none() => {
                 return Err(invalid!(
-                    "line {}: found no header with x and y or lat and lon, and no row with two numbers",
+                    "line {}: found no header with x and y or lat and lon, and no row with two \
+                     numbers",
                     sample[0].0
                 ));
             }

@@ -67,7 +67,8 @@ pub fn span(
                 *pick = slot as u32;
             }
         }
-        // A pick that would close a cycle ties with the others on it, so leaving it out loses nothing.
+        // A pick that would close a cycle ties with the others on it, so leaving it out loses
+        // nothing.
         for from in
             picks.iter_mut().map(|pick| std::mem::replace(pick, NONE)).filter(|&pick| pick != NONE)
         {

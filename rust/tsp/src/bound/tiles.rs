@@ -55,7 +55,8 @@ pub fn bound(points: &Points, route: &Route, stop: &Stop) -> f64 {
             .into_iter()
             .for_each(|end| total.add(end.and_then(of_city).unwrap_or(least).into()));
     } else {
-        // A tour less its heaviest edge is a spanning tree, and that edge is no lighter than any here.
+        // A tour less its heaviest edge is a spanning tree, and that edge is no lighter than any
+        // here.
         total.add(heaviest);
     }
     total.at_least()

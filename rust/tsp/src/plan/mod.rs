@@ -61,7 +61,7 @@ impl Planner {
             return planner;
         }
         planner.open_ended = options.effort.is_none() && options.time_limit.is_some();
-        planner.open(store.is_tangled());
+        planner.open(store.is_tangled(), store.directed);
         if !planner.open_ended {
             let recombining = options.method == Method::Memetic || options.initial.len() > 1;
             for strength in strengths(options.effort.unwrap_or_default(), nodes, recombining) {
@@ -94,17 +94,21 @@ impl Planner {
     }
 
     /// A tangled problem has a greedy tour already.
-    fn open(&mut self, tangled: bool) {
+    fn open(&mut self, tangled: bool, directed: bool) {
         let rivals = match self.nodes {
             // Between fixed edges, greedy rivals start far worse and take long to mend.
             // Under a time limit, the first tour should come as soon as it can.
             _ if self.kicks_only || tangled || self.open_ended => 0,
             nodes => (RIVAL_ALLOWANCE / nodes).clamp(2, 4).next_multiple_of(2) as u32,
         };
-        let build = Round::descent(if tangled { Scope::All } else { Scope::Build }, rivals);
+        let descent = |scope| {
+            let round = Round::descent(scope, rivals);
+            if tangled && directed { round.narrowed() } else { round }
+        };
+        let build = descent(if tangled { Scope::All } else { Scope::Build });
         self.push(build);
         if self.is_split(build) {
-            self.push(Round::descent(Scope::Seams(SEAM_WIDTH), rivals));
+            self.push(descent(Scope::Seams(SEAM_WIDTH)));
         }
         if !self.whole && self.nodes >= 1_000 {
             self.coarse(self.nodes / 50, 4);

@@ -44,6 +44,13 @@ impl Round {
         Self { scope, window: WINDOW, recipe, vigilance: None }
     }
 
+    /// The same with a narrower search, for directed strokes. There every step is an Or step, which
+    /// costs twice the time and goes twice as far.
+    pub fn narrowed(mut self) -> Self {
+        self.recipe.reach = Reach { depth: 3, breadth: [2, 1, 1] };
+        self
+    }
+
     /// A descent, then this many kicks for each node.
     pub fn kicks(scope: Scope, kicks: f32) -> Self {
         let recipe = Recipe {

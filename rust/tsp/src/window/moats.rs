@@ -7,8 +7,8 @@
 use super::ascent::FORCED;
 use super::node::{Node, ordered};
 
-/// Each node's pull: the sum, over every cluster round it, of the cluster's moat times the number of
-/// edges by which it misses having two. Only clusters within the first `movable` nodes count.
+/// Each node's pull: the sum, over every cluster round it, of the cluster's moat times the number
+/// of edges by which it misses having two. Only clusters within the first `movable` nodes count.
 pub fn pulls(tree: &mut [([Node; 2], f32)], degrees: &[f32], movable: usize) -> Vec<f32> {
     tree.sort_unstable_by_key(|edge| ordered(edge.1));
     // Clusters are the nodes, then one for each edge. Each has its parent and a short cut upwards.

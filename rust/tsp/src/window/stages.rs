@@ -8,7 +8,8 @@ use super::node::{Cost, Node};
 use super::task::Task;
 use crate::stop::Stop;
 
-/// The first step, in local edge lengths. A bolder one moves clusters faster, and leaves more noise.
+/// The first step, in local edge lengths. A bolder one moves clusters faster, and leaves more
+/// noise.
 const FIRST_STEP: f32 = 0.28;
 /// The last step is the first times this, over the number of steps.
 const FINENESS: f32 = 1.5;

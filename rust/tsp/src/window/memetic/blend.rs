@@ -47,7 +47,8 @@ pub fn blend(mother: &mut Tour, cycles: &Cycles, child: &mut Child, rng: &mut Rn
         let Ok(mut search) = ClaEc::new(partners.len(), SETTINGS, rng.u64(..)) else { continue };
         search.lean((FIRST_PARTNERS / partners.len() as f64).min(0.5));
 
-        // Builds the child of a string, and returns its gain; or, if it cannot gain, how far it is off.
+        // Builds the child of a string, and returns its gain; or, if it cannot gain, how far it is
+        // off.
         let mut build = |genome: &[u64], keep: bool| {
             let chosen = || {
                 partners

@@ -55,7 +55,8 @@ impl<'a> Breeder<'a> {
             }
             self.child.apply(mother, nodes);
             let own = self.child.swaps.len();
-            // Long scans are rationed: most fail, and a cycle that is passed over will come up again.
+            // Long scans are rationed: most fail, and a cycle that is passed over will come up
+            // again.
             let largest =
                 SURE_SCAN * (1.0 + SCAN_PER_GAIN * (margin as f32 / unit).max(0.0)) / rng.f32();
             let repair = self.child.repair(mother, margin, largest as u32);

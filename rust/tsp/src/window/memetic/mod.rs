@@ -31,7 +31,8 @@ use crate::stop::Stop;
 const HOT: f32 = 0.1;
 /// The share of that which is left when the heat is turned off.
 const COOLING: f32 = 0.1;
-/// When the elders come in. A polished tour that joined at the start would take the population over.
+/// When the elders come in. A polished tour that joined at the start would take the population
+/// over.
 const ELDERS_JOIN: f32 = 0.7;
 /// When the heat is turned off, so that the population settles.
 const COLD: f32 = 0.85;
