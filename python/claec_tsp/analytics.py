@@ -165,7 +165,7 @@ def clusters(
 ) -> NDArray[np.int64]:
     """Each city's ART cluster, for clusters of about ``size`` cities, or under a ``vigilance``.
 
-    The default size gives a dozen clusters, or for a large instance those of the solver's windows.
+    The default size gives a dozen clusters, or for a large instance 5,000 cities in each.
     """
     problem = as_problem(points)
     if size is None:

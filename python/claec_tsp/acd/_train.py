@@ -9,6 +9,7 @@ import numpy as np
 
 from .._arguments import Floats, integer
 from ._critic import Critic, Fitness
+from ._environment import GymWorld
 from ._evolution import (
     Selection,
     Variation,
@@ -21,7 +22,6 @@ from ._evolution import (
 )
 from ._mdp import MDP
 from ._network import Network
-from ._environment import GymWorld
 from ._worlds import Act, FiniteWorld
 
 if TYPE_CHECKING:
