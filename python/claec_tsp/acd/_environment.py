@@ -33,7 +33,7 @@ class GymWorld:
         self._space, self._flatten = env.observation_space, spaces.flatten
         self._first_action = int(env.action_space.start)
         self.features, self.actions = spaces.flatdim(self._space), int(env.action_space.n)
-        self.habits = Habits((64, 64), (32,), 1e-3, 25.0, 100_000)
+        self.habits = Habits((64, 64), (32,), 1e-3, 25.0, 400_000)
         # A row is an action, its cost, the discount on what follows, and both states.
         self._memory, self.samples = np.zeros((_MEMORY, 3 + 2 * self.features)), 0
         self._state = self._flatten(self._space, env.reset(seed=int(rng.integers(2**31)))[0])
@@ -65,7 +65,7 @@ class GymWorld:
     def experience(self, act: Act, done: float) -> Transitions:
         """Takes a few steps, ever fewer of them at random, and returns remembered ones."""
         for _ in range(_STEPS):
-            explore = self._rng.random() < max(0.05, 1 - 15 * done)
+            explore = self._rng.random() < max(0.05, 1 - 60 * done)
             self._step(
                 int(
                     self._rng.integers(self.actions)

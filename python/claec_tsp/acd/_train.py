@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 _REPORT_EVERY = 250
 """Generations between two rows of the history, and between two trials in an environment."""
+_CONFIRMATIONS = 12
+"""Further trials that must all reach the target before training stops."""
 
 
 @dataclass(eq=False)
@@ -106,13 +108,15 @@ def train(
         # Learning in an environment is not monotone, so the policy that did best in trials is kept.
         mean_return = world.examine(acting(population[:1]))
         rows.append(row if mean_return is None else {**row, "mean_return": mean_return})
+        if mean_return is not None and target is not None:
+            # One good trial may be luck, so a policy is judged by the worst of several.
+            for _ in range(_CONFIRMATIONS):
+                if mean_return >= target:
+                    mean_return = min(mean_return, world.examine(acting(population[:1])) or 0.0)
         if mean_return is None or mean_return >= best_return:
             best, best_return = population[:1], mean_return or 0.0
             if target is not None and best_return >= target:
-                # One good trial may be luck.
-                best_return = min(world.examine(acting(best)) or 0.0 for _ in range(3))
-                if best_return >= target:
-                    break
+                break
     return Trained(*world.export(acting(best), critic), pl.DataFrame(rows))
 
 
