@@ -23,8 +23,8 @@ pub fn uncross(store: &Store, mut order: Vec<u32>, stop: &Stop) -> Vec<u32> {
     let mut changed: Option<NodeSet> = None;
     let mut rng = fastrand::Rng::with_seed(0);
     while !stop.is_due() {
-        let mut crossings = crossings(store, &order, changed.as_ref());
-        if crossings.is_empty() {
+        let mut crossings = crossings(store, &order, changed.as_ref(), stop);
+        if crossings.is_empty() || stop.is_due() {
             break;
         }
         // An edge that crosses many others is halved, on average, by a random one of them.
@@ -61,7 +61,12 @@ fn keep_whole(crossings: &[[usize; 2]]) -> Vec<Exchange> {
 }
 
 /// The places of edges that cross; if `changed` is given, at least those that touch its nodes.
-fn crossings(store: &Store, order: &[u32], changed: Option<&NodeSet>) -> Vec<[usize; 2]> {
+fn crossings(
+    store: &Store,
+    order: &[u32],
+    changed: Option<&NodeSet>,
+    stop: &Stop,
+) -> Vec<[usize; 2]> {
     let places = |group: usize| group * GROUP..order.len().min((group + 1) * GROUP);
     let points = |group: usize| store.points(order, places(group).start..places(group).end + 1);
     let mut levels =
@@ -80,6 +85,9 @@ fn crossings(store: &Store, order: &[u32], changed: Option<&NodeSet>) -> Vec<[us
     };
     let search = |group: usize| {
         let mut found = Vec::new();
+        if stop.is_due() {
+            return found;
+        }
         if changed
             .is_some_and(|changed| !order[places(group)].iter().any(|&node| changed.contains(node)))
         {
