@@ -69,9 +69,10 @@ def test_a_ring_is_gone_round_once():
     assert ct.solve(ring, effort="fast").length == pytest.approx(2 * np.pi, rel=1e-6)
 
 
-def test_grid():
+@pytest.mark.parametrize("effort", ["fast", "balanced"])
+def test_grid(effort):
     grid = np.random.default_rng(0).permutation(np.indices((400, 500)).reshape(2, -1).T)
-    assert 200_000 <= ct.solve(grid).length <= 200_200
+    assert 200_000 <= ct.solve(grid, effort=effort).length <= 200_200
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ use crate::problem::{Cities, Problem};
 
 impl Problem<'_> {
     /// For each stroke, whether to draw it backwards. Empty unless strokes may be flipped.
-    pub(crate) fn best_flips(&self, tour: &[u32]) -> Vec<bool> {
+    pub fn best_flips(&self, tour: &[u32]) -> Vec<bool> {
         let (Cities::Strokes { ends, reversible: true, .. }, [first, ..]) = (&self.cities, tour)
         else {
             return Vec::new();

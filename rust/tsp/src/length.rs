@@ -3,6 +3,7 @@
 use crate::metric::Rounding;
 use crate::par;
 use crate::problem::{Cities, Points, Problem};
+use crate::sum::Total;
 
 /// The length of a tour: an integer where every edge is one by definition.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,42 +76,33 @@ impl Problem<'_> {
     pub fn length(&self, tour: &[u32], flipped: &[bool]) -> Length {
         let (edges, edge) = (self.step_count(tour), |at: usize| self.step(tour, flipped, at));
         // Gathering first lets the cache misses of a large instance overlap.
-        let mut sums =
-            par::map_ranges(edges, |places| Sum::of(places.map(edge).collect::<Vec<_>>()));
+        let mut sums = par::map_ranges(edges, |places| Sum::of(&Vec::from_iter(places.map(edge))));
         if let (Some(home), Some(ends), [first, ..], [.., last]) =
             (self.home(), self.points(), tour, tour)
         {
             let trips =
                 [stroke_end(*first as usize, 0, flipped), stroke_end(*last as usize, 1, flipped)];
             let trips = trips.into_iter().take(if self.route.is_path() { 1 } else { 2 });
-            sums.push(Sum::of(trips.map(|end| ends.metric().distance(home, ends.embedded(end)))));
+            let trips = trips.map(|end| ends.metric().distance(home, ends.embedded(end)));
+            sums.push(Sum::of(&Vec::from_iter(trips)));
         }
         let rounded = self.points().is_none_or(|points| points.metric().rounding != Rounding::None);
         match sums.iter().map(|sum| sum.whole).sum() {
             Some(whole) if rounded => Length::Whole(whole),
-            _ => Length::Real(Sum::of(sums.iter().map(|sum| sum.real)).real),
+            _ => Length::Real(Total::of(sums.iter().map(|sum| sum.real)).value),
         }
     }
 }
 
 struct Sum {
-    /// Compensated, after Kahan.
     real: f64,
     /// Exact, if every term is an integer.
     whole: Option<i128>,
 }
 
 impl Sum {
-    fn of(terms: impl IntoIterator<Item = f64>) -> Self {
-        let (mut real, mut lost, mut whole) = (0.0, 0.0, Some(0));
-        for term in terms {
-            whole = whole
-                .filter(|_| (term as i64) as f64 == term)
-                .map(|sum| sum + i128::from(term as i64));
-            let sum: f64 = real + (term - lost);
-            lost = if sum.is_finite() { (sum - real) - (term - lost) } else { 0.0 };
-            real = sum;
-        }
-        Self { real, whole }
+    fn of(terms: &[f64]) -> Self {
+        let whole = |&term: &f64| ((term as i64) as f64 == term).then_some(i128::from(term as i64));
+        Self { real: Total::of(terms.iter().copied()).value, whole: terms.iter().map(whole).sum() }
     }
 }

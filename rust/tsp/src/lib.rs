@@ -13,6 +13,7 @@ mod flips;
 mod fragments;
 mod generate;
 mod geometry;
+mod groups;
 mod length;
 pub mod memory;
 mod metric;
@@ -27,6 +28,7 @@ mod run;
 mod solve;
 mod stop;
 mod store;
+mod sum;
 mod watch;
 mod window;
 

@@ -158,6 +158,12 @@ impl<'a> Matrix<'a> {
         &self.entries
     }
 
+    /// The costs from one city.
+    #[inline]
+    pub fn row(&self, from: usize) -> &[f64] {
+        &self.entries[from * self.size..][..self.size]
+    }
+
     #[inline]
     pub fn get(&self, from: usize, to: usize) -> f64 {
         self.entries[from * self.size + to]

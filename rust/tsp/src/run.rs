@@ -48,19 +48,19 @@ impl Run<'_, '_, '_> {
         if solved {
             return;
         }
-        let (store, order) = (self.store, &self.order);
-        let first = || match store.matrix() {
-            Some(_) => Some(first::nearest_neighbour_tour(store, order)),
-            None => store.is_tangled().then(|| first::greedy_tour(store, order)),
-        };
-        if !self.watch.stop.is_due()
-            && let Some(order) = self.crew.run(first, || self.watch.tick())
+        let (store, order, stop) = (self.store, &self.order, self.watch.stop.clone());
+        if let Some(order) =
+            self.crew.run(|| first::tour(store, order, &stop), || self.watch.tick())
         {
             self.offer(order);
         }
         let mut planner = Planner::new(self.store, self.order.len(), self.options);
         while !self.watch.stop.is_due() {
-            let Some((round, done)) = planner.next(self.watch.stop.seconds_left()) else { break };
+            let Some((round, done)) =
+                planner.next(self.score.length(), self.watch.stop.seconds_left())
+            else {
+                break;
+            };
             self.round(round, done);
             self.watch.finish_round(self.score.length());
         }
@@ -93,7 +93,7 @@ impl Run<'_, '_, '_> {
                 cut.sizes().zip(&outcomes).filter(|(_, outcome)| outcome.get().is_some());
             let share = finished.map(|(size, _)| size).sum::<usize>() as f64
                 / cut.sizes().sum::<usize>() as f64;
-            watch.progress.done = done[0] + share * (done[1] - done[0]);
+            watch.advance(done[0] + share * (done[1] - done[0]));
             watch.tick();
             if watch.observer.wants_checkpoint() {
                 let (score, merged) = merge();
@@ -118,10 +118,8 @@ impl Run<'_, '_, '_> {
         if matches!(round.scope, Scope::Build | Scope::All) {
             *borders = cut.clusters;
         }
-        if score <= self.score {
-            (self.order, self.score) = (merged, score);
-        }
-        watch.progress.done = done[1];
+        watch.advance(done[1]);
+        self.keep(merged, score);
     }
 
     pub fn uncross(&mut self, stop: &Stop) {
@@ -130,9 +128,13 @@ impl Run<'_, '_, '_> {
             self.crew.run(|| uncross::uncross(self.store, order, stop), || self.watch.tick());
     }
 
-    /// Keeps a tour unless it is longer than the best.
     fn offer(&mut self, order: Vec<u32>) {
         let score = self.crew.run(|| self.store.score(&order), || self.watch.tick());
+        self.keep(order, score);
+    }
+
+    /// Keeps a tour unless it is longer than the best.
+    fn keep(&mut self, order: Vec<u32>, score: Score) {
         if score <= self.score {
             (self.order, self.score) = (order, score);
         }

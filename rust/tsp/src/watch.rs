@@ -26,6 +26,11 @@ impl<'a> Watch<'a> {
         Progress { seconds, done: self.progress.done.max(elapsed).min(1.0), ..self.progress }
     }
 
+    /// Notes the share that is done. It never falls, though the plan may grow.
+    pub fn advance(&mut self, done: f64) {
+        self.progress.done = self.progress.done.max(done);
+    }
+
     pub fn tick(&mut self) {
         let progress = self.now();
         if let Some(reason) = self.observer.tick(&progress) {

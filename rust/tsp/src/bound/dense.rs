@@ -1,6 +1,5 @@
 //! The bound of a matrix or of a few points, with Prim's algorithm over every pair.
 
-use super::Total;
 use crate::error::Result;
 use crate::exact;
 use crate::plan::Round;
@@ -8,6 +7,7 @@ use crate::problem::Problem;
 use crate::rounds::scope::Scope;
 use crate::stop::Stop;
 use crate::store::Store;
+use crate::sum::Total;
 use crate::window::{self, ExactTree, Node, Stages, Task};
 
 const STAGES: Stages = Stages { count: 5, steps: 240, own: usize::MAX, toured: true };
@@ -17,12 +17,7 @@ pub fn bound(problem: &Problem, stop: &Stop) -> Result<f64> {
     let (store, nodes) = Store::new(problem, usize::MAX)?;
     if let Some(order) = exact::solve(&store, &nodes).or(nodes.is_empty().then(Vec::new)) {
         let length = store.score(&order).length();
-        return Ok(Total {
-            value: length,
-            size: if length.fract() == 0.0 { 0.0 } else { length.abs() },
-            lost: 0.0,
-        }
-        .at_least());
+        return Ok(if length.fract() == 0.0 { length } else { Total::of([length]).at_least() });
     }
     let task = |nodes: &[u32]| {
         Task::of(&store, nodes, (0..nodes.len()).map(|at| store.is_fixed(nodes, at)).collect())

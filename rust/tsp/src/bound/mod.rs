@@ -22,27 +22,6 @@ const DENSE_CITIES: usize = 1200;
 /// Peak memory beyond the coordinates.
 const BYTES_PER_CITY: u64 = 80;
 
-/// A sum of penalised edges and penalties, which may cancel.
-#[derive(Clone, Copy, Default)]
-struct Total {
-    value: f64,
-    lost: f64,
-    size: f64,
-}
-
-impl Total {
-    fn add(&mut self, term: f64) {
-        let sum = self.value + (term - self.lost);
-        self.lost = if sum.is_finite() { (sum - self.value) - (term - self.lost) } else { 0.0 };
-        (self.value, self.size) = (sum, self.size + term.abs());
-    }
-
-    /// The sum, less far more than rounding can have added to it.
-    fn at_least(self) -> f64 {
-        if self.value.is_finite() { self.value - 1e-12 * self.size } else { self.value }
-    }
-}
-
 /// The bound, or `None` if the observer stopped the work. Of the options, only the threads count.
 pub fn lower_bound(
     problem: &Problem,

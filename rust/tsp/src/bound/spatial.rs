@@ -5,6 +5,7 @@
 //! penalty cannot beat the component's best edge. Points are numbered by their *slot* in the tree.
 
 use crate::geometry::kdtree::{KdTree, LANES, Subtree};
+use crate::groups::Groups;
 use crate::metric::{Metric, Point};
 use crate::par;
 use crate::stop::Stop;
@@ -27,9 +28,9 @@ struct Search<'a> {
     metric: Metric,
     penalties: &'a [f32],
     /// For each subtree, its least penalty and its one component.
-    least: Vec<f32>,
-    owners: Vec<u32>,
-    components: Vec<u32>,
+    least: &'a [f32],
+    owners: &'a [u32],
+    components: &'a [u32],
 }
 
 /// Reports each edge of the tree with its penalised weight.
@@ -42,25 +43,18 @@ pub fn span(
 ) {
     let slots = penalties.len();
     let least = tree.summarise(|slot| penalties[slot], f32::min);
-    let mut search = Search {
-        tree,
-        metric,
-        penalties,
-        least,
-        owners: Vec::new(),
-        components: (0..slots as u32).collect(),
-    };
+    let mut groups = Groups::new(slots);
     let mut reaches = vec![Reach { weight: f64::NEG_INFINITY, to: NONE }; slots];
     let (mut picks, mut count) = (vec![NONE; slots], slots);
     while count > 1 && !stop.is_due() {
-        search.owners =
-            tree.summarise(|slot| search.components[slot], |a, b| if a == b { a } else { NONE });
+        let components = groups.labels();
+        let owners = &tree.summarise(|slot| components[slot], |a, b| if a == b { a } else { NONE });
+        let search = Search { tree, metric, penalties, least: &least, owners, components };
         par::fill(&mut reaches, |first, reaches| {
             if !stop.is_due() {
                 search.scan(first, reaches);
             }
         });
-        let components = &mut search.components;
         for (slot, reach) in reaches.iter().enumerate().filter(|(_, reach)| reach.to != NONE) {
             let pick = &mut picks[components[slot] as usize];
             if *pick == NONE || reach.weight < reaches[*pick as usize].weight {
@@ -73,23 +67,12 @@ pub fn span(
             picks.iter_mut().map(|pick| std::mem::replace(pick, NONE)).filter(|&pick| pick != NONE)
         {
             let Reach { weight, to } = reaches[from as usize];
-            let (a, b) = (root(components, from), root(components, to));
-            if a != b {
-                components[a.max(b) as usize] = a.min(b);
+            if groups.unite(from as usize, to as usize) {
                 edge([from as usize, to as usize], weight);
                 count -= 1;
             }
         }
-        (0..slots).for_each(|slot| components[slot] = components[components[slot] as usize]);
     }
-}
-
-fn root(parents: &mut [u32], mut slot: u32) -> u32 {
-    while parents[slot as usize] != slot {
-        parents[slot as usize] = parents[parents[slot as usize] as usize];
-        slot = parents[slot as usize];
-    }
-    slot
 }
 
 impl Search<'_> {

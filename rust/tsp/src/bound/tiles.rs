@@ -7,13 +7,14 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use super::{Total, spatial};
+use super::spatial;
 use crate::geometry::kdtree::{KdTree, LANES, Subtree};
 use crate::geometry::square_distance;
 use crate::metric::{Metric, Point};
 use crate::par;
 use crate::problem::{Points, Route};
 use crate::stop::Stop;
+use crate::sum::Total;
 use crate::window::{self, Node, Places, Stages, Task};
 
 /// The most points in a tile. With its halo it must fit a window.

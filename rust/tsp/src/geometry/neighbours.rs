@@ -11,6 +11,7 @@ use super::kdtree::{KdTree, LANES, Leaf, Subtree};
 use super::{Bounds, greater, is_somewhere, lesser};
 use crate::metric::{Norm, Point};
 use crate::par;
+use crate::stop::Stop;
 
 /// Nearest neighbours kept for a point.
 pub const NEAREST: usize = 8;
@@ -35,18 +36,21 @@ impl Neighbours {
 }
 
 /// The neighbours of each of `count` sites, by index. A site is a point and a side; if `directed`,
-/// its neighbours are on the other side. A point that is nowhere has none.
+/// its neighbours are on the other side. A point that is nowhere has none, and after a stop
+/// neither have the rest.
 pub fn among(
     count: usize,
     site: impl Fn(usize) -> (Point, bool),
     directed: bool,
     norm: Norm,
+    stop: &Stop,
 ) -> Vec<Neighbours> {
     /// Leaves searched in one piece of work, and pieces whose answers are held at once.
     const PIECE: usize = 128;
     const PIECES: usize = 256;
     let index = |side: bool| {
         let sites = (0..count)
+            .take(if stop.is_due() { 0 } else { count })
             .map(&site)
             .zip(0..)
             .filter(|((at, own), _)| *own == side && is_somewhere(*at));
@@ -54,7 +58,7 @@ pub fn among(
     };
     let (trees, mut lists) = ([index(false), index(true)], vec![Neighbours::NONE; count]);
     for (side, queries) in trees.iter().enumerate() {
-        for batch in queries.leaves.chunks(PIECE * PIECES) {
+        for batch in queries.leaves.chunks(PIECE * PIECES).take_while(|_| !stop.is_due()) {
             let pieces: Vec<_> = batch.chunks(PIECE).collect();
             let search = |piece: usize| {
                 find(pieces[piece], &trees[side ^ usize::from(directed)], norm).collect::<Vec<_>>()

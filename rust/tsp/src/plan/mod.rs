@@ -27,6 +27,8 @@ const RIVAL_ALLOWANCE: usize = 1_000_000;
 const KICK_ALLOWANCE: f32 = 2_400.0;
 /// How far from a border, in local edge lengths, a seam reaches.
 const SEAM_WIDTH: f32 = 6.0;
+/// The share of the length that a coarse round must gain to be tried again over more edges.
+const WORTH_WIDENING: f64 = 0.001;
 
 pub struct Planner {
     nodes: usize,
@@ -41,6 +43,8 @@ pub struct Planner {
     /// The work done and the seconds left when the latest pass was planned, and its strength.
     mark: Option<(f64, f64)>,
     strength: usize,
+    /// The latest round, and the tour's length before it.
+    latest: Option<(Round, f64)>,
 }
 
 impl Planner {
@@ -55,6 +59,7 @@ impl Planner {
             work_done: 0.0,
             mark: None,
             strength: 0,
+            latest: None,
         };
         if options.method == Method::ArtLk {
             planner.push(Round::paper(options.vigilance.unwrap_or(DEFAULT_VIGILANCE)));
@@ -148,7 +153,8 @@ impl Planner {
     /// A population that is cut short yields nothing, so a pass grows only so far beyond the last,
     /// whose speed is known, and leaves some time to spare.
     fn fill(&mut self, affordable: f64) {
-        let most = (6 * self.strength).clamp(12, *STRENGTHS.end()).min(useful_strength(self.nodes));
+        let most =
+            (12 * self.strength).clamp(12, *STRENGTHS.end()).min(useful_strength(self.nodes));
         for strength in (*STRENGTHS.start()..=most).rev().step_by(2) {
             self.pass(strength);
             if self.work_left() <= 0.8 * affordable {
@@ -163,8 +169,20 @@ impl Planner {
         ));
     }
 
-    /// The next round, with the share of the planned work that is done before and after it.
-    pub fn next(&mut self, seconds_left: Option<f64>) -> Option<(Round, [f64; 2])> {
+    /// The latest round over twice the edges, if it was a coarse one and gained much.
+    fn wider(&self, length: f64) -> Option<Round> {
+        let (round, before) = self.latest?;
+        let Scope::Longest(edges) = round.scope else { return None };
+        (length < (1.0 - WORTH_WIDENING) * before && edges <= self.nodes / 20)
+            .then_some(Round { scope: Scope::Longest(2 * edges), ..round })
+    }
+
+    /// The round to follow a tour of this length, with the share of the planned work that is done
+    /// before and after it.
+    pub fn next(&mut self, length: f64, seconds_left: Option<f64>) -> Option<(Round, [f64; 2])> {
+        if let Some(round) = self.wider(length) {
+            self.rounds.push_front(round);
+        }
         if let Some(left) = seconds_left.filter(|_| self.open_ended) {
             let (work, then) = *self.mark.get_or_insert((0.0, left));
             if self.rounds.is_empty() {
@@ -174,6 +192,7 @@ impl Planner {
         }
         let (before, total) = (self.work_done, self.work_done + self.work_left());
         let round = self.rounds.pop_front()?;
+        self.latest = Some((round, length));
         self.work_done += round.work(self.nodes);
         Some((
             round,
@@ -194,8 +213,8 @@ fn strengths(effort: Effort, nodes: usize, recombining: bool) -> Vec<usize> {
     let (passes, strength, allowance) = match effort {
         Effort::Fast if !recombining && nodes >= 1_000 => return Vec::new(),
         Effort::Fast => (1, 6, 0),
-        Effort::Balanced => (1, 22, 300_000),
-        Effort::High => (2, 64, 1_000_000),
+        Effort::Balanced => (1, 24, 300_000),
+        Effort::High => (2, 64, 750_000),
         Effort::Max => (4, 150, 4_000_000),
     };
     let strength =

@@ -13,9 +13,9 @@ const WINDOW: usize = 26_000;
 const PAPER_WINDOW: usize = (999.0 / OVERSIZE) as usize;
 
 /// A search that ends near 1.2% above the optimum in under a microsecond a node.
-const QUICK: Reach = Reach { depth: 5, breadth: [3, 1, 1] };
+const QUICK: Reach = Reach { depth: 5, breadth: [3, 1, 1], margin: 0.1 };
 /// Lin and Kernighan's usual breadth: a third less gap for three times the time.
-const THOROUGH: Reach = Reach { depth: 15, breadth: [5, 3, 2] };
+const THOROUGH: Reach = Reach { depth: 15, breadth: [5, 3, 2], margin: 0.0 };
 
 /// Kicks for each node and tour after a population. They mend faults that all its tours share.
 const POLISH: f32 = 0.002;
@@ -47,7 +47,7 @@ impl Round {
     /// The same with a narrower search, for directed strokes. There every step is an Or step, which
     /// costs twice the time and goes twice as far.
     pub fn narrowed(mut self) -> Self {
-        self.recipe.reach = Reach { depth: 3, breadth: [2, 1, 1] };
+        self.recipe.reach = Reach { depth: 3, breadth: [2, 1, 1], ..QUICK };
         self
     }
 
@@ -57,7 +57,7 @@ impl Round {
             ascent: 40,
             moats: true,
             kicks,
-            reach: Reach { depth: 8, breadth: [3, 2, 1] },
+            reach: Reach { depth: 8, breadth: [3, 2, 1], margin: 0.0 },
             ..Self::descent(scope, 0).recipe
         };
         Self { scope, window: KICK_WINDOW, recipe, vigilance: None }

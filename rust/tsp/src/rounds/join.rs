@@ -7,11 +7,11 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::Groups;
 use super::weave::{Exchange, Subtours};
 use crate::geometry::kdtree::KdTree;
 use crate::geometry::neighbours::{self, ABSENT};
 use crate::geometry::{centroid, square_distance};
+use crate::groups::Groups;
 use crate::metric::{Norm, Point};
 use crate::par;
 use crate::store::Store;

@@ -8,9 +8,9 @@ use std::collections::HashSet;
 
 use robust::{Coord, orient2d};
 
-use super::Groups;
 use super::weave::{Exchange, Subtours};
 use crate::geometry::{Bounds, is_somewhere};
+use crate::groups::Groups;
 use crate::metric::Point;
 use crate::par;
 use crate::stop::Stop;

@@ -8,7 +8,7 @@ use super::costs::Costs;
 use super::forest::Forest;
 use super::graph::Graph;
 use super::moats;
-use super::node::{Cost, NO_NODE, Node, NodeMap, ordered};
+use super::node::{Cost, Node, NodeMap, ordered};
 use super::task::Recipe;
 use crate::stop::Stop;
 
@@ -61,19 +61,40 @@ fn under<'a>(
     edges.iter().map(|&edge| penalised(edge, penalties))
 }
 
-/// Improves the penalties in `costs`. Returns the α-nearness of each edge of the graph.
-pub fn ascend(graph: &Graph, costs: &mut Costs, pace: Pace, stop: &Stop) -> Vec<f32> {
+/// The graph's edges, then the fixed ones.
+fn weighted(graph: &Graph, costs: &Costs) -> Vec<Weighted> {
     let free = graph.edges.iter().map(|edge| (edge.ends, edge.cost));
-    let mated =
-        costs.nodes().filter(|&node| costs.mates[node] != NO_NODE && node < costs.mates[node]);
-    let all: Vec<Weighted> =
-        free.chain(mated.map(|node| ([node, costs.mates[node]], FORCED))).collect();
+    free.chain(costs.fixed_edges().map(|ends| (ends, FORCED))).collect()
+}
+
+fn penalties(costs: &Costs) -> NodeMap<f32> {
+    costs.nodes().map(|node| costs.penalty(node) as f32).collect()
+}
+
+/// The α-nearness of each edge of the graph, under the present penalties.
+pub fn alphas(graph: &Graph, costs: &Costs) -> Vec<f32> {
+    let (all, penalties) = (weighted(graph, costs), penalties(costs));
+    let mut alphas = Forest::default().alphas(costs.len(), under(&all, &penalties));
+    alphas.truncate(graph.edges.len());
+    alphas
+}
+
+/// The Held-Karp bound of a 1-tree, its fixed edges aside.
+fn bound(tree: impl Iterator<Item = Weighted>, degrees: &[f32], penalties: &[f32]) -> f64 {
+    let costs = tree.map(|edge| edge.1).filter(|&cost| cost != FORCED);
+    let tolls = degrees.iter().zip(penalties).map(|(degree, penalty)| (degree - 2.0) * penalty);
+    costs.chain(tolls).map(f64::from).sum()
+}
+
+/// Improves the penalties in `costs`. They stay as they were unless the bound rises: on a lattice
+/// any penalty is noise, which would send every search wandering among the ties.
+pub fn ascend(graph: &Graph, costs: &mut Costs, pace: Pace, stop: &Stop) {
+    let all = weighted(graph, costs);
     let mut at_first: Vec<Weighted> =
         all.iter().copied().filter(|edge| edge.0.contains(&0)).collect();
 
     let (nodes, mut forest, mut thin) = (costs.len(), Forest::default(), Vec::new());
-    let mut penalties: NodeMap<f32> =
-        costs.nodes().map(|node| costs.penalty(node) as f32).collect();
+    let (mut penalties, mut bounds) = (penalties(costs), Vec::new());
     let (mut degrees, mut momenta) = (NodeMap::filled(0.0, nodes), vec![0.0_f32; nodes]);
     let (mut size, decay) =
         (pace.first, (pace.last / pace.first).powf(1.0 / pace.steps.max(2) as f32));
@@ -89,9 +110,13 @@ pub fn ascend(graph: &Graph, costs: &mut Costs, pace: Pace, stop: &Stop) -> Vec<
         // The second-lightest edge at node 0 closes the tree's one cycle.
         at_first.sort_by_key(|&edge| ordered(penalised(edge, &penalties).1));
         let tree = forest.edges.iter().map(|&index| spanned[index as usize]);
+        let one_tree = tree.clone().chain(at_first.get(1).copied());
         degrees.fill(0.0);
-        for (ends, _) in tree.clone().chain(at_first.get(1).copied()) {
+        for (ends, _) in one_tree.clone() {
             ends.into_iter().for_each(|end| degrees[end] += 1.0);
+        }
+        if step == 0 || step + 1 == pace.steps {
+            bounds.push(bound(one_tree, &degrees, &penalties));
         }
         if pace.movable > 0 && step % 2 == 0 {
             let mut tree: Vec<_> = tree.map(|edge| penalised(edge, &penalties)).collect();
@@ -108,10 +133,9 @@ pub fn ascend(graph: &Graph, costs: &mut Costs, pace: Pace, stop: &Stop) -> Vec<
         }
         size *= decay;
     }
-    costs.nodes().for_each(|node| costs.set_penalty(node, penalties[node] as Cost));
-    let mut alphas = forest.alphas(nodes, under(&all, &penalties));
-    alphas.truncate(graph.edges.len());
-    alphas
+    if bounds.is_sorted() {
+        costs.nodes().for_each(|node| costs.set_penalty(node, penalties[node] as Cost));
+    }
 }
 
 /// Copies the edges whose α is within `reach` local edge lengths, without a branch.

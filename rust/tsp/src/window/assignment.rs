@@ -14,7 +14,7 @@ const MAX_CITIES: usize = 1_500;
 /// Sets the penalties to the dual prices and returns the edges, if this is such a matrix and has
 /// an assignment without a missing edge.
 pub fn solve(costs: &mut Costs, stop: &Stop) -> Option<Vec<[Node; 2]>> {
-    (costs.is_directed() && costs.norm().is_none() && costs.len() <= 2 * MAX_CITIES)
+    (costs.is_directed() && costs.matrix().is_some() && costs.len() <= 2 * MAX_CITIES)
         .then_some(())?;
     let (exits, entries): (Vec<Node>, Vec<Node>) =
         costs.nodes().partition(|&node| costs.is_exit(node));

@@ -84,12 +84,24 @@ impl<'a> Costs<'a> {
         0..self.len() as Node
     }
 
-    /// The norm that orders neighbours, unless costs come from a matrix.
-    pub fn norm(&self) -> Option<Norm> {
+    /// Each fixed edge, once.
+    pub fn fixed_edges(&self) -> impl Iterator<Item = [Node; 2]> {
+        let pairs = self.nodes().map(|node| [node, self.mates[node]]);
+        pairs.filter(|&[node, mate]| mate != NO_NODE && node < mate)
+    }
+
+    /// The norm that orders the neighbours of points.
+    pub fn norm(&self) -> Norm {
         match self.rule {
-            Rule::Straight { .. } => Some(Norm::Euclidean),
-            Rule::Metric { metric, .. } => Some(metric.norm),
-            Rule::Matrix { .. } => None,
+            Rule::Metric { metric, .. } => metric.norm,
+            _ => Norm::Euclidean,
+        }
+    }
+
+    pub fn matrix(&self) -> Option<&'a Matrix<'a>> {
+        match self.rule {
+            Rule::Matrix { matrix, .. } => Some(matrix),
+            _ => None,
         }
     }
 

@@ -4,9 +4,11 @@
 //! points, the nearest node in each quadrant; for a matrix, a minimum spanning tree.
 
 use super::costs::{Costs, MISSING};
-use super::node::{Cost, NO_NODE, Node, NodeMap};
+use super::node::{NO_NODE, Node, NodeMap};
+use super::scan;
 use crate::geometry::is_somewhere;
 use crate::geometry::neighbours::{self, ABSENT, NEAREST, Neighbours};
+use crate::par;
 use crate::stop::Stop;
 
 /// Nodes offered to a free path end. Those far from their neighbours are the ones worth ending at.
@@ -30,54 +32,24 @@ pub struct Graph {
 /// The neighbours of each of `nodes` among the same nodes, as far as direction allows.
 /// A matrix is scanned under the present penalties.
 pub fn neighbours_among(costs: &Costs, nodes: &[Node], stop: &Stop) -> Vec<Neighbours> {
-    match costs.norm() {
-        Some(norm) => neighbours::among(
-            nodes.len(),
-            |at| (costs.point(nodes[at]), costs.is_exit(nodes[at])),
-            costs.is_directed(),
-            norm,
-        ),
-        None => scan_rows(costs, nodes, stop),
+    if let Some(matrix) = costs.matrix() {
+        return scan::nearest(matrix, costs, nodes, stop);
     }
-}
-
-fn scan_rows(costs: &Costs, nodes: &[Node], stop: &Stop) -> Vec<Neighbours> {
-    let mut by_row: Vec<(Node, u32)> = nodes.iter().copied().zip(0..).collect();
-    by_row.retain(|&(node, _)| costs.row(node).is_some());
-    by_row.sort_by_key(|&(node, _)| (costs.is_exit(node), costs.row(node)));
-    let entries = by_row.partition_point(|&(node, _)| !costs.is_exit(node));
-    // Ties are broken by a scrambled index, or equal costs would send every node to the same few.
-    let mut best = vec![[(MISSING / 2, 0, ABSENT); NEAREST]; nodes.len()];
-    let mut limits = vec![MISSING / 2; nodes.len()];
-    let mut offer = |to: u32, cost: Cost, other: u32| {
-        if cost <= limits[to as usize] {
-            let list = &mut best[to as usize];
-            let mut item = (cost, (to ^ other).wrapping_mul(0x9E37_79B1), other);
-            list.iter_mut().for_each(|held| (*held, item) = (item.min(*held), item.max(*held)));
-            limits[to as usize] = list[NEAREST - 1].0;
-        }
-    };
-    let first = if costs.is_directed() { entries } else { 0 };
-    for (at, &(a, index_a)) in by_row.iter().enumerate().skip(first).take_while(|_| !stop.is_due())
-    {
-        for &(b, index_b) in by_row[..at.min(entries)].iter().filter(|b| b.0 != costs.mates[a]) {
-            let cost = costs.get(a, b);
-            offer(index_a, cost, index_b);
-            offer(index_b, cost, index_a);
-        }
-    }
-    best.iter()
-        .map(|list| Neighbours { nearest: list.map(|item| item.2), ..Neighbours::NONE })
-        .collect()
+    let site = |at: usize| (costs.point(nodes[at]), costs.is_exit(nodes[at]));
+    neighbours::among(nodes.len(), site, costs.is_directed(), costs.norm(), stop)
 }
 
 impl Graph {
     /// Neighbours, bridges and, unless it is only a placeholder, the present tour.
     pub fn new(costs: &Costs, with_tour: bool, stop: &Stop) -> Self {
         let nodes: Vec<Node> = costs.nodes().collect();
-        let mut lists = neighbours_among(costs, &nodes, stop);
-        if costs.norm().is_none() {
-            add_spanning_tree(costs, &mut lists, stop);
+        let (mut lists, forest) = par::join(
+            || neighbours_among(costs, &nodes, stop),
+            || costs.matrix().map(|matrix| scan::spanning_forest(matrix, costs, stop)),
+        );
+        // Each node's parent in the forest takes the place of a quadrant.
+        for [node, parent] in forest.into_iter().flatten() {
+            lists[usize::from(node)].quadrants[0] = parent.into();
         }
         let lists = &lists;
         let has =
@@ -115,7 +87,7 @@ impl Graph {
 
     /// Adds the edges of a matrix that are nearest under the present penalties.
     pub fn rescan(&mut self, costs: &Costs, stop: &Stop) {
-        let lists = scan_rows(costs, &costs.nodes().collect::<Vec<_>>(), stop);
+        let lists = neighbours_among(costs, &costs.nodes().collect::<Vec<_>>(), stop);
         let edges = costs.nodes().zip(lists).flat_map(|(a, list)| {
             list.nearest.into_iter().filter(|&b| b != ABSENT).map(move |b| [a, b as Node])
         });
@@ -139,9 +111,9 @@ impl Graph {
     }
 
     fn connect_free_ends(&mut self, costs: &Costs, lists: &[Neighbours]) {
-        let is_free_end = |&node: &Node| match costs.norm() {
-            Some(_) => !is_somewhere(costs.point(node)),
-            None => costs.row(node).is_none(),
+        let is_free_end = |&node: &Node| match costs.matrix() {
+            None => !is_somewhere(costs.point(node)),
+            Some(_) => costs.row(node).is_none(),
         };
         for end in costs.nodes().filter(is_free_end) {
             // A node that has a fixed edge needs one neighbour, and the others two.
@@ -173,41 +145,15 @@ impl Graph {
     }
 }
 
-/// Prim's algorithm over the whole matrix. Each node's parent takes the place of a quadrant.
-fn add_spanning_tree(costs: &Costs, lists: &mut [Neighbours], stop: &Stop) {
-    let mut outside: Vec<_> = costs.nodes().map(|node| (MISSING / 2, NO_NODE, node)).collect();
-    outside.retain(|item| costs.row(item.2).is_some());
-    outside.sort_by_key(|item| costs.row(item.2));
-    let mut next = 0;
-    while next < outside.len() && !stop.is_due() {
-        let (_, parent, node) = outside.remove(next);
-        if parent != NO_NODE {
-            lists[usize::from(node)].quadrants[0] = parent.into();
-        }
-        let mut least = Cost::MAX;
-        for (at, (cost, parent, other)) in outside.iter_mut().enumerate() {
-            if costs.may_join(node, *other) {
-                let through = costs.in_tour(node, *other);
-                if through < *cost {
-                    (*cost, *parent) = (through, node);
-                }
-            }
-            if *cost < least {
-                (least, next) = (*cost, at);
-            }
-        }
-    }
-}
-
 fn units(costs: &Costs, lists: &[Neighbours]) -> NodeMap<f32> {
     let unit = |(node, list): (Node, &Neighbours)| {
         let known = list.nearest.partition_point(|&other| other != ABSENT);
         let cost = |rank: usize| costs.get(node, list.nearest[rank.min(known - 1)] as Node) as f32;
-        match (known, costs.norm()) {
+        match (known, costs.matrix()) {
             (0, _) => 0.0,
-            (_, Some(_)) => 0.3 * (cost(1) + cost(NEAREST - 1)),
+            (_, None) => 0.3 * (cost(1) + cost(NEAREST - 1)),
             // A matrix may carry any offset, so only differences tell its scale.
-            (_, None) => 0.6 * (cost(NEAREST - 1) - cost(0)),
+            (_, Some(_)) => 0.6 * (cost(NEAREST - 1) - cost(0)),
         }
     };
     let mut units: NodeMap<f32> = costs.nodes().zip(lists).map(unit).collect();
@@ -219,7 +165,7 @@ fn units(costs: &Costs, lists: &[Neighbours]) -> NodeMap<f32> {
         *sorted.select_nth_unstable_by(middle, f32::total_cmp).1
     };
     // Neighbours that all tie, or that include a "no road" entry, say nothing of the scale.
-    let most = if costs.norm().is_none() { 1000.0 * typical } else { f32::INFINITY };
+    let most = if costs.matrix().is_some() { 1000.0 * typical } else { f32::INFINITY };
     units.iter_mut().filter(|unit| **unit <= 0.0 || **unit > most).for_each(|unit| *unit = typical);
     units
 }

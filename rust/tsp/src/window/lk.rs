@@ -32,19 +32,22 @@ pub struct Reach {
     pub depth: u16,
     /// Alternatives tried at the first steps; after those, one.
     pub breadth: [u8; 3],
+    /// The local units by which a chain must be ahead to go on. More saves time, and misses gains.
+    pub margin: f32,
 }
 
 impl Reach {
-    /// The reach from an edge that is `excess` local edge lengths dearer than it could be.
+    /// The reach from an edge that is `excess` local units dearer than it could be.
     /// A long edge takes many steps to walk off, so its search is deep and narrow.
     fn for_edge(self, excess: f32) -> Self {
-        const STEPS_PER_LENGTH: f32 = 4.0;
-        const DEEPEST: f32 = 60.0;
-        const LONG: f32 = 1.5;
-        let depth = (f32::from(self.depth) + STEPS_PER_LENGTH * excess).min(DEEPEST) as u16;
+        const STEPS_PER_UNIT: f32 = 5.0;
+        const DEEPEST: u16 = 60;
+        const LONG: f32 = 3.0;
+        let depth = (f32::from(self.depth) + STEPS_PER_UNIT * excess) as u16;
         Self {
-            depth: depth.max(self.depth),
+            depth: depth.min(DEEPEST).max(self.depth),
             breadth: if excess > LONG { [2, 2, 1] } else { self.breadth },
+            ..self
         }
     }
 }
@@ -137,6 +140,7 @@ struct Probe<'a> {
     /// The path of the best move so far.
     best: &'a mut Vec<Piece>,
     best_gain: Cost,
+    margin: Cost,
     anchor: Node,
     /// The place of rank 0, and which way ranks run along the array.
     origin: i32,
@@ -169,8 +173,9 @@ impl Probe<'_> {
         for step in &shortlist.steps[..shortlist.len] {
             let closed = step.gain - self.costs.get(step.head, self.anchor);
             let cheapest = self.candidates.of(step.head).first();
+            let floor = self.best_gain.max(closed) + self.margin;
             let goes_on = level + 1 < usize::from(self.reach.depth)
-                && cheapest.is_some_and(|next| step.gain - next.cost > self.best_gain.max(closed));
+                && cheapest.is_some_and(|next| step.gain - next.cost > floor);
             if closed > self.best_gain || goes_on {
                 self.take(path, step);
             }
@@ -192,10 +197,11 @@ impl Probe<'_> {
     #[inline(always)]
     fn list_steps(&self, path: usize, head: Node, gain: Cost, shortlist: &mut Shortlist) {
         let (tour, pieces) = (self.tour, &self.pieces[path..]);
+        let floor = self.best_gain + self.margin;
         let cut = |piece: usize, rank: i32| Cut { piece: piece as u16, rank: rank as u16 };
         for first in self.candidates.of(head) {
             let gain = gain - first.cost;
-            if gain <= self.best_gain {
+            if gain <= floor {
                 break;
             }
             if tour.has_edge(head, first.to) {
@@ -226,7 +232,7 @@ impl Probe<'_> {
             let last = Piece { to: rank, ..piece };
             for second in self.candidates.of(loose) {
                 let gain = gain - second.cost;
-                if gain <= self.best_gain {
+                if gain <= floor {
                     break;
                 }
                 let inner_rank = self.rank(second.to);
@@ -336,6 +342,7 @@ impl Search {
             pieces: &mut self.pieces,
             best: &mut self.best,
             best_gain: 0,
+            margin: (self.reach.margin * candidates.units[head]) as Cost,
             anchor,
             origin,
             way,

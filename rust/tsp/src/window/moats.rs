@@ -6,30 +6,25 @@
 
 use super::ascent::FORCED;
 use super::node::{Node, ordered};
+use crate::groups::Groups;
 
 /// Each node's pull: the sum, over every cluster round it, of the cluster's moat times the number
 /// of edges by which it misses having two. Only clusters within the first `movable` nodes count.
 pub fn pulls(tree: &mut [([Node; 2], f32)], degrees: &[f32], movable: usize) -> Vec<f32> {
     tree.sort_unstable_by_key(|edge| ordered(edge.1));
-    // Clusters are the nodes, then one for each edge. Each has its parent and a short cut upwards.
+    // Clusters are the nodes, then one for each edge. Each has its parent.
     let nodes = degrees.len();
     let mut parents: Vec<usize> = (0..nodes + tree.len()).collect();
-    let mut tops = parents.clone();
+    let mut tops = Groups::new(parents.len());
     let mut excess: Vec<f32> = degrees.iter().map(|degree| degree - 2.0).collect();
     excess[movable.min(nodes)..].fill(f32::NAN);
     let mut pulls = vec![0.0; parents.len()];
     for (cluster, &(ends, weight)) in (nodes..).zip(tree.iter()) {
-        let parts = ends.map(|end| {
-            let mut top = usize::from(end);
-            while tops[top] != top {
-                tops[top] = tops[tops[top]];
-                top = tops[top];
-            }
-            top
-        });
+        let parts = ends.map(|end| tops.find(end.into()));
         excess.push(excess[parts[0]] + excess[parts[1]]);
         for part in parts {
-            (parents[part], tops[part]) = (cluster, cluster);
+            parents[part] = cluster;
+            tops.unite(part, cluster);
             let inner = part.checked_sub(nodes).map(|edge| tree[edge].1);
             if let Some(inner) =
                 inner.filter(|&inner| inner > FORCED / 2.0 && !excess[part].is_nan())

@@ -16,6 +16,7 @@ mod lk;
 mod memetic;
 mod moats;
 mod node;
+mod scan;
 mod stages;
 mod task;
 mod tour;
@@ -41,11 +42,7 @@ use crate::stop::Stop;
 const MIN_NODES: usize = 4;
 
 /// The search that makes a population's first tours: many weak ones beat a few strong ones.
-const FOUNDERS: Reach = Reach { depth: 3, breadth: [1, 1, 1] };
-
-/// How much a founder's greedy weights are blurred, in local edge lengths. More gives variety, and
-/// worse founders.
-const NOISE: f32 = 0.17;
+const FOUNDERS: Reach = Reach { depth: 3, breadth: [1, 1, 1], margin: 0.12 };
 
 /// Returns a tour of the window that is no longer than its present one.
 pub fn improve(task: &Task, stop: &Stop) -> Outcome {
@@ -61,7 +58,7 @@ pub fn improve(task: &Task, stop: &Stop) -> Outcome {
     let mut descent = Descent::new(&costs, &candidates, recipe.reach, stop);
     let mut tour = Tour::new(unchanged(), &costs);
     if recipe.restart {
-        let mut fresh = greedy::tour(&costs, &candidates, &assigned, 0.0, &mut rng);
+        let mut fresh = greedy::tour(&costs, &candidates, &assigned);
         descent.descend(&mut fresh);
         tour = std::cmp::min_by_key(fresh, tour, Tour::total);
     } else if recipe.generations == 0 {
@@ -77,7 +74,7 @@ pub fn improve(task: &Task, stop: &Stop) -> Outcome {
         let raise = |guide: &[[Node; 2]], number: usize| {
             (!stop.is_due()).then(|| {
                 let rng = &mut Rng::with_seed(mix(seed, number as u64));
-                let mut founder = greedy::tour(&costs, &candidates, guide, NOISE, rng);
+                let mut founder = greedy::founder(&costs, &candidates, guide, &tour, rng);
                 // The edges that the present tour has too are nearly always sound.
                 Descent::new(&costs, &candidates, FOUNDERS, stop)
                     .descend_from(&mut founder, |a, b| !tour.has_edge(a, b));
@@ -110,12 +107,12 @@ fn prepare<'a>(task: &'a Task, stop: &Stop) -> (Costs<'a>, Candidates, Vec<[Node
     if !assigned.is_empty() {
         pace = pace.gentler();
     }
-    let mut alphas = ascent::ascend(&graph, &mut costs, pace, stop);
-    if costs.norm().is_none() && !stop.is_due() {
+    ascent::ascend(&graph, &mut costs, pace, stop);
+    if costs.matrix().is_some() && !stop.is_due() {
         // A matrix need not be a metric: its near neighbours show only under the penalties.
         graph.rescan(&costs, stop);
-        alphas = ascent::ascend(&graph, &mut costs, pace.gentler(), stop);
+        ascent::ascend(&graph, &mut costs, pace.gentler(), stop);
     }
-    let candidates = Candidates::new(graph, &alphas, &costs);
+    let candidates = Candidates::new(&graph, &ascent::alphas(&graph, &costs), &costs);
     (costs, candidates, assigned)
 }

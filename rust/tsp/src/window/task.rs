@@ -42,7 +42,7 @@ pub(crate) enum Places<'a> {
 pub struct Recipe {
     /// Steps of the Held-Karp ascent.
     pub ascent: u32,
-    /// Whether the ascent also moves whole clusters.
+    /// Whether the ascent also moves whole clusters. In a short ascent they overshoot.
     pub moats: bool,
     /// Descend from a new greedy tour, not from the present one.
     pub restart: bool,

@@ -76,7 +76,7 @@ pub fn blend(mother: &mut Tour, cycles: &Cycles, child: &mut Child, rng: &mut Rn
             gain
         };
         let mut seen = std::collections::HashMap::new();
-        for _ in 0..(GENERATIONS).min(1 << partners.len()) {
+        for _ in 0..GENERATIONS.min(1 << partners.len()) {
             let values: Vec<f64> = search
                 .ask()
                 .map(|genome| {

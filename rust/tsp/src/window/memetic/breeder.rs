@@ -10,11 +10,11 @@ use crate::window::costs::Costs;
 use crate::window::node::{Cost, Node};
 use crate::window::tour::Tour;
 
-/// The loss, in local edge lengths, beyond which no gain in diversity saves a cycle.
-const WORST_CYCLE: f32 = 0.2;
+/// The loss, in local units, beyond which no gain in diversity saves a cycle.
+const WORST_CYCLE: f32 = 0.25;
 /// Subtours up to this size are always repaired, and larger ones with a chance in proportion.
 const SURE_SCAN: f32 = 100.0;
-/// How many times that size grows with each local edge length that is at stake.
+/// How many times that size grows with each local unit that is at stake.
 const SCAN_PER_GAIN: f32 = 20.0;
 
 /// The buffers of a crossover.

@@ -27,8 +27,8 @@ use super::tour::Tour;
 use crate::par;
 use crate::stop::Stop;
 
-/// Local edge lengths that a unit of entropy is worth at first. More keeps variety for longer.
-const HOT: f32 = 0.1;
+/// Local units that a unit of entropy is worth at first. More keeps variety for longer.
+const HOT: f32 = 0.2;
 /// The share of that which is left when the heat is turned off.
 const COOLING: f32 = 0.1;
 /// When the elders come in. A polished tour that joined at the start would take the population
@@ -39,7 +39,7 @@ const COLD: f32 = 0.85;
 
 /// The temperature when a share `done` of the generations is over.
 fn temperature(done: f32) -> f32 {
-    if done < COLD { HOT * (COOLING).powf(done / COLD) } else { 0.0 }
+    if done < COLD { HOT * COOLING.powf(done / COLD) } else { 0.0 }
 }
 
 /// Evolves `tours`, lets the `elders` in part-way, and crosses the best tour with all the others.
