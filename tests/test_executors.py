@@ -57,6 +57,21 @@ def test_an_executor_that_is_shut_down_gives_the_best_tour():
     assert is_permutation(caught.value.result.tour, len(POINTS))
 
 
+def test_an_interrupted_batch_keeps_what_was_solved():
+    class Interrupted(Counting):
+        def submit(self, work, job):
+            if len(self.futures) == 1:
+                raise KeyboardInterrupt
+            return super().submit(work, job)
+
+    instances = np.random.default_rng(0).random((600, 20, 2))
+    with pytest.raises(KeyboardInterrupt) as caught:
+        ct.solve_batch(instances, executor=Interrupted(), max_in_flight=1)
+    tours = caught.value.result.tours
+    assert [is_permutation(tour, 20) for tour in tours] == [True] * 600
+    assert np.array_equal(tours[:200], ct.solve_batch(instances[:200]).tours)
+
+
 def test_dask_gives_the_local_results(client, local, command, tmp_path):
     assert np.array_equal(
         ct.solve(POINTS, effort="fast", executor=client.get_executor()).tour, local

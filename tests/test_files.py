@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import pickle
 import xml.etree.ElementTree as ET
 
 import claec_tsp as ct
@@ -45,6 +46,8 @@ def npy(array):
         ",0,1\n0,1.5,2\n1,-3,4.25\n2,50,6\n",
         '"x" "y"\n"1" 1.5 2\n"2" -3 4.25\n"3" 50 6\n',
         'Y (mm),Name,X (mm),weight\n2,"a, b",1.5,9\n4.25,"two\nlines",-3,9\n6,#3,50,9\n',
+        "x,y,z_score,zIndex\n1.5,2,1,1\n-3,4.25,0,2\n50,6,2,3\n",
+        "name,x,y\nTotal,1.5,2\nb,-3,4.25\nTotal,50,6\n",
         "id,east,north\n17,1.5,2\n4,-3,4.25\n9,50,6\n",
         "name,x,y\nKöln,1.5,2\nb,-3,4.25\nc,50,6\n".encode("cp1252"),
         npy(np.asfortranarray(POINTS)),
@@ -77,6 +80,8 @@ def test_every_way_of_saving_gives_the_same_points(write, content):
         ("0,1\n1.5,2.0\n3.5,1.0\n0.5,0.5\n", "line 1 may be a header"),
         ("name,lat,parcels\na,52,3\nb,53,1\n", "--columns"),
         ("szerokość,długość\n52.2,21.1\n", "give the metric"),
+        ("flat,salon,px,py\n1,2,3,4\n", "--columns"),
+        ("sales_east,sales_north,px,py\n1,2,3,4\n", "--columns"),
         ("x,y\n", "no rows"),
         ("4\n1 2\n3 4\n", "announces 4 rows"),
         ("7,1,2\n3,3,4\n9,5,6\n", "--columns"),
@@ -125,6 +130,7 @@ def test_names_of_latitude_and_longitude(write, header):
         "0,1,2\n0,10,20\n10,0,5\n20,5,0\n",
         "0\n10 0\n20 5 0\n",
         ",a,b,c\na,,10,20\nb,,,5\nc,,,\n",
+        "a 0\nb 10 0\nc 20 5 0\n",
         "a,b,c\n0,10,20\n10,0,5\n20,5,0\n",
     ],
 )
@@ -134,6 +140,60 @@ def test_symmetric_matrix_tables(write, content):
         [10, 0, 5],
         [20, 5, 0],
     ]
+
+
+@pytest.mark.parametrize("padded", [True, False])
+def test_a_lower_triangle_beyond_the_sampled_rows(write, padded):
+    lower = np.tril(np.random.default_rng(0).integers(1, 99, (250, 250)), -1)
+    rows = [
+        ",".join(map(str, row[: at + 1])) + "," * (249 - at) * padded
+        for at, row in enumerate(lower)
+    ]
+    read = ct.read(write("\n".join(rows)), kind="matrix")
+    assert np.array_equal(read.distances, lower + lower.T)
+
+
+def test_rows_keep_their_names_under_numbered_columns(write):
+    problem = ct.read(write(",0,1,2\nA,0,5,7\nB,5,0,9\nC,7,9,0\n"), kind="matrix")
+    assert problem.to_frame()["name"].to_list() == ["A", "B", "C"]
+
+
+@pytest.mark.parametrize("header", ["x,y,z", "pos_x,pos_y,pos_z", "X (mm),Y (mm),Z (mm)"])
+def test_names_of_three_axes(write, header):
+    assert ct.read(write(f"{header}\n1,2,3\n")).points.tolist() == [[1, 2, 3]]
+
+
+def test_x_is_never_taken_for_a_latitude(write):
+    with pytest.raises(ValueError, match="which is the latitude"):
+        ct.solve(ct.read(write(CLEAN)), metric="haversine")
+
+
+def test_text_survives_a_frame_and_a_pickle(write, tmp_path):
+    text = "zip;phone;part;x;y\nE1;+4420;1.10;0;0.5\nE14;+4421;2E5;1;0\n"
+    result = pickle.loads(pickle.dumps(ct.solve(ct.read(write(text)))))
+    assert result.problem.to_frame().row(1) == ("E14", "+4421", "2E5", 1, 0.0)
+    result.save(tmp_path / "t.csv")
+    assert (tmp_path / "t.csv").read_text() == text
+
+
+def test_a_guarded_header_reads_back(write, tmp_path):
+    problem = ct.read(write(CLEAN.replace("x,y", "@a,@b")), columns=["@a", "@b"])
+    ct.solve(problem).save(tmp_path / "t.csv")
+    assert ct.read_tour(tmp_path / "t.csv", problem).tolist() == [0, 1, 2]
+
+
+def test_a_tour_never_replaces_its_problem(write):
+    path = write(npy(np.array(POINTS)), "p.npy")
+    with pytest.raises(ValueError, match="replace the problem"):
+        ct.solve(ct.read(path)).save(path)
+    with pytest.raises(ValueError, match="replace the problem"):
+        ct.solve(ct.read(path), checkpoint=path)
+    assert np.load(path).tolist() == POINTS
+
+
+def test_a_path_that_ends_at_the_last_city_keeps_its_count_apart(write):
+    tour = ct.read_tour(write("4\n1 2 3 4\n"), np.zeros((4, 2)), closed=False)
+    assert tour.tolist() == [0, 1, 2, 3]
 
 
 def test_a_csv_tour_tells_equal_points_apart(tmp_path):
@@ -206,6 +266,8 @@ def test_every_tour_format_reads_back(samples, tmp_path, name, kind, ending, clo
         "4 4\n0 2 9\n3 0 9\n1 3 9\n1 2 9\n",
         "1\n3\n2\n4\n",
         "[0, 2, 1, 3]",
+        "[\n  0,\n  2,\n  1,\n  3\n]\n",
+        "id\n0\n2\n1\n3\n",
         "0,2,1,3,0",
         "TOUR_SECTION\n1 3\n2 4 -1\n-1\nEOF",
     ],
@@ -232,3 +294,12 @@ def test_a_name_stays_text_in_svg(write, tmp_path):
 def test_flips_are_never_dropped(samples, tmp_path):
     with pytest.raises(ValueError, match="flipped"):
         ct.solve(ct.read(samples / "strokes.csv")).save(tmp_path / "t.npy")
+
+
+@pytest.mark.parametrize("name", ["t.csv", "checkpoint.tour"])
+def test_flips_come_back_from_a_file(samples, tmp_path, name):
+    problem, path = ct.read(samples / "strokes.csv"), tmp_path / name
+    result = ct.solve(problem, checkpoint=tmp_path / "checkpoint.tour")
+    result.save(tmp_path / "t.csv")
+    tour, flipped = ct.read_tour(path, problem), ct.read_flips(path, problem)
+    assert ct.tour_length(problem, tour, flipped=flipped) == pytest.approx(result.length)

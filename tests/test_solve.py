@@ -176,6 +176,12 @@ def test_history_falls_to_the_result():
     assert result.history["length"][-1] == result.length
 
 
+def test_a_column_of_totals_is_not_taken_for_distances():
+    frame = pl.DataFrame({"a": [0, 5, 7], "b": [5, 0, 9], "c": [7, 9, 0], "total": [12, 14, 16]})
+    with pytest.raises(ValueError, match="square"):
+        ct.solve_matrix(frame)
+
+
 def test_a_frame_keeps_its_columns(tmp_path):
     frame = pd.DataFrame({"city": ["a", "=b", "c", "d"], "x": [0, 1, 1, 0], "y": [0, 1, 0, 1]})
     result = ct.solve(frame)

@@ -13,7 +13,7 @@ from types import ModuleType
 
 from ._batch import Batch, solve_batch
 from ._core import __version__
-from ._measure import generate, lower_bound, read_tour, tour_length
+from ._measure import generate, lower_bound, read_flips, read_tour, tour_length
 from ._problem import Problem, read
 from ._remote import ExecutorError
 from ._result import Progress, Result
@@ -29,6 +29,7 @@ __all__ = [
     "generate",
     "lower_bound",
     "read",
+    "read_flips",
     "read_tour",
     "solve",
     "solve_batch",

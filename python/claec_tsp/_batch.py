@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
-from ._arguments import Floats, known, real_array
+from ._arguments import Floats, real_array
 from ._problem import as_problem
 from ._remote import Dispatcher, ExecutorError
 from ._route import Route, make_route
-from ._settings import SearchKeywords, Settings, make_settings
+from ._settings import SearchKeywords, make_settings
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -59,10 +59,9 @@ def solve_batch(
     but strokes. The keywords apply to each instance, so ``time_limit`` is for one of them.
     After Ctrl-C, the exception's ``result`` has a crude tour for each that was not reached.
     """
-    known(search, SearchKeywords, "solve_batch")
     if not isinstance(instances, Iterable):
         raise TypeError(f"instances must be an array or a list, not {instances!r}")
-    began, settings = time.perf_counter(), make_settings(**search)
+    began, settings = time.perf_counter(), make_settings(search, "solve_batch")
     route = make_route(
         None, metric=metric, closed=closed, start=start, end=end, fixed_edges=fixed_edges
     )
@@ -92,7 +91,7 @@ def solve_batch(
     return batch
 
 
-def _solve_chunk(job: tuple[list[Any], int, Route, Settings]) -> Solved:
+def _solve_chunk(job: tuple[list[Any], int, Route, SearchKeywords]) -> Solved:
     items, first, route, settings = job
 
     def convert(index: int, instance: Any) -> _core.Input:
@@ -108,26 +107,32 @@ def _solve_chunk(job: tuple[list[Any], int, Route, Settings]) -> Solved:
 
 
 def _solve_remotely(
-    dispatcher: Dispatcher, items: list[Any], route: Route, settings: Settings
+    dispatcher: Dispatcher, items: list[Any], route: Route, settings: SearchKeywords
 ) -> Solved:
     jobs = np.cumsum([len(item) for item in items]) // _CITIES_PER_JOB
     starts = [0, *(np.flatnonzero(np.diff(jobs)) + 1).tolist(), len(items)]
-    settings, count = settings._replace(threads=1, progress=False), len(starts) - 1
+    settings, count = {**settings, "threads": 1, "progress": False}, len(starts) - 1
     answers: dict[int, Solved] = {}
+    raised = None
+
+    def chunk(job: int) -> tuple[list[Any], int, Route, SearchKeywords]:
+        return items[starts[job] : starts[job + 1]], starts[job], route, settings
+
     try:
         sent = 0
         while len(answers) < count:
             while sent < min(count, len(answers) + dispatcher.capacity):
-                dispatcher.submit(
-                    sent, (items[starts[sent] : starts[sent + 1]], starts[sent], route, settings)
-                )
+                dispatcher.submit(sent, chunk(sent))
                 sent += 1
             answers.update(dispatcher.collect(0.1))
+    except KeyboardInterrupt as interrupt:
+        raised, settings["time_limit"] = interrupt, 0.0
     except (TypeError, ValueError):
         raise
     except Exception as error:
         raise ExecutorError(f"the executor failed: {error!r}") from error
     finally:
         dispatcher.cancel()
-    tours, sizes, lengths, _ = zip(*(answers[job] for job in range(count)), strict=True)
-    return np.concatenate(tours), np.concatenate(sizes), np.concatenate(lengths), None
+    solved = (answers.get(job) or _solve_chunk(chunk(job)) for job in range(count))
+    tours, sizes, lengths, _ = zip(*solved, strict=True)
+    return np.concatenate(tours), np.concatenate(sizes), np.concatenate(lengths), raised

@@ -37,8 +37,10 @@ def _series(frame: Any, column: int) -> Any:
     return frame.iloc[:, column] if hasattr(frame, "iloc") else frame.to_series(column)
 
 
-def coordinates(frame: Any, metric: str | None, columns: Columns, name: str) -> tuple[Floats, str]:
-    """A frame's coordinates and their metric, chosen by the same rules as a file's."""
+def coordinates(
+    frame: Any, metric: str | None, columns: Columns, name: str
+) -> tuple[Floats, str, bool]:
+    """A frame's coordinates by a file's rules, their metric, and whether they are named x and y."""
     frame = frame.collect() if type(frame).__name__ == "LazyFrame" else frame
 
     def heading(column: int) -> tuple[str, list[float | None]]:
@@ -51,12 +53,12 @@ def coordinates(frame: Any, metric: str | None, columns: Columns, name: str) -> 
         ]
 
     headings = [heading(column) for column in range(len(frame.columns))]
-    chosen, metric = _core.choose_columns(headings, "points", metric, column_names(columns))
+    chosen, metric, planar = _core.choose_columns(headings, "points", metric, column_names(columns))
     axes = [
         real_array(_series(frame, at).to_numpy(), f"{name}, column {headings[at][0]!r}")
         for at in chosen
     ]
-    return np.stack(axes, axis=1, dtype=np.float64), metric
+    return np.stack(axes, axis=1, dtype=np.float64), metric, planar
 
 
 def snapshot(frame: Any) -> Any:
@@ -68,17 +70,25 @@ def labelled_matrix(frame: Any) -> tuple[Any, list[str]]:
     """A frame's distances, its columns put in the order of its rows, and the rows' names."""
     if not hasattr(frame, "iloc"):
         frame = frame.lazy().collect()
-    if len(frame.columns) == len(frame) + 1:
-        names, offset = _series(frame, 0).to_list(), 1
-    else:
-        names, offset = list(getattr(frame, "index", frame.columns)), 0
-    names, top = [str(name) for name in names], [str(name) for name in frame.columns][offset:]
+    top, side = [str(name) for name in frame.columns], getattr(frame, "index", frame.columns)
+    offset = int(len(top) == len(frame) + 1 and _names_rows(_series(frame, 0).to_list(), top))
+    names = [str(name) for name in (_series(frame, 0).to_list() if offset else side)]
+    top = top[offset:]
     places = {name: at for at, name in enumerate(top)}
     alike = len(places) == len(top) and sorted(names) == sorted(top)
     order = [offset + at for at in (map(places.__getitem__, names) if alike else range(len(top)))]
     if order != list(range(len(frame.columns))):
         frame = frame.iloc[:, order] if hasattr(frame, "iloc") else frame[:, order]
     return frame.to_numpy(), names
+
+
+def _names_rows(cells: list[Any], top: list[str]) -> bool:
+    """Whether a first column holds names. Numbers must count, or repeat those along the top."""
+    return (
+        not all(isinstance(cell, numbers.Number) for cell in cells)
+        or sorted(map(str, cells)) == sorted(top[1:])
+        or cells in (list(range(len(cells))), list(range(1, len(cells) + 1)))
+    )
 
 
 def to_polars(frame: Any) -> pl.DataFrame:
@@ -89,10 +99,43 @@ def to_polars(frame: Any) -> pl.DataFrame:
         return frame
     if frame.index.name is not None or frame.index.dtype.kind not in "iu":
         frame = frame.reset_index(allow_duplicates=True)
-    cells, columns = frame.astype(object).where(frame.notna(), None), {}
+    columns: dict[str, Any] = {}
     for at, name in enumerate(map(str, frame.columns)):
-        columns[f"{name}_{at}" if name in columns else name] = _series(cells, at).to_list()
+        cells = _series(frame, at)
+        if isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "biuf":
+            cells = pl.Series(cells.to_numpy(copy=True), nan_to_null=True)
+        else:
+            cells = cells.astype(object).where(cells.notna(), None).to_list()
+        columns[f"{name}_{at}" if name in columns else name] = cells
     return pl.DataFrame(columns, strict=False)
+
+
+def from_csv(text: bytes, has_header: bool, separator: int) -> pl.DataFrame:
+    """A table that was read from a file, with a name of its own for every column."""
+    import polars as pl
+
+    cells = pl.read_csv(
+        text, has_header=False, separator=chr(separator), infer_schema=False, encoding="utf8-lossy"
+    )
+    columns: dict[str, pl.Series] = {}
+    for at, column in enumerate(cells.fill_null("")):
+        name = column[0].strip() if has_header else ""
+        unique = name if name and name not in columns else f"column_{at}"
+        columns[unique] = _numeric_if_lossless(column[int(has_header) :])
+    return pl.DataFrame(columns)
+
+
+def _numeric_if_lossless(text: pl.Series) -> pl.Series:
+    """A column as numbers, unless that would change a cell such as 01234, E14 or +4420."""
+    import polars as pl
+
+    plain = text.str.strip_chars()
+    if (plain.cast(pl.Int64, strict=False).cast(pl.String) == plain).fill_null(False).all():
+        return plain.cast(pl.Int64)
+    whole, exponent = r"(0|[1-9]\d{0,14})", r"[eE][-+]\d+"
+    if plain.str.contains(rf"^(-?{whole}({exponent})?|[-+]?{whole}?\.\d+([eE][-+]?\d+)?)?$").all():
+        return plain.cast(pl.Float64, strict=False)
+    return text
 
 
 def to_csv(table: pl.DataFrame) -> bytes:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
-from ._arguments import Floats, integer, word
+from ._arguments import Floats, integer, known, word
 from ._problem import Path, Problem, as_problem
 from ._route import Route, RouteKeywords, make_route, native_tour, routed
 from ._settings import make_settings
@@ -22,9 +22,8 @@ def generate(kind: str, n: int, seed: int = 0) -> Floats:
 
     Its instance ``.0`` has ``seed=n``. Its published lengths are under ``metric="EUC_2D"``.
     """
-    return _core.generate(word(kind, "kind") or "", integer(n, "n"), integer(seed, "seed")).reshape(
-        -1, 2
-    )
+    values = _core.generate(word(kind, "kind") or "", integer(n, "n"), integer(seed, "seed"))
+    return values.reshape(-1, 2)
 
 
 def tour_length(
@@ -38,8 +37,8 @@ def tour_length(
 
     The keywords describe the route as in :func:`solve`. A tour that breaks it raises ValueError.
     """
-    problem = as_problem(points, route.get("metric"))
-    return routed(problem, make_route(problem, **route)).length(native_tour(problem, tour, flipped))
+    problem, checked = _problem_and_route(points, route, "tour_length")
+    return routed(problem, checked).length(native_tour(problem, tour, flipped))
 
 
 def lower_bound(
@@ -49,18 +48,32 @@ def lower_bound(
 
     The keywords describe the route as in :func:`solve`. Strokes are refused.
     """
-    problem = as_problem(points, route.get("metric"))
-    return _core.lower_bound(
-        routed(problem, make_route(problem, **route)), make_settings(threads=threads)
-    )
+    native = routed(*_problem_and_route(points, route, "lower_bound"))
+    return _core.lower_bound(native, make_settings({"threads": threads}, "lower_bound"))
 
 
 def read_tour(path: Path, points: Any, **route: Unpack[RouteKeywords]) -> NDArray[np.int64]:
     """Reads and checks a tour of points or of a :class:`Problem`, and counts its cities from 0."""
-    problem = as_problem(points, route.get("metric"))
-    return load_tour(path, problem, make_route(problem, **route)).astype(np.int64)
+    return load_tour(path, *_problem_and_route(points, route, "read_tour"))[0].astype(np.int64)
 
 
-def load_tour(path: Path, problem: Problem, route: Route) -> NDArray[np.uint32]:
-    """Reads a tour file with the options that read its problem."""
+def read_flips(path: Path, strokes: Problem, **route: Unpack[RouteKeywords]) -> NDArray[np.bool_]:
+    """Which strokes a saved route draws backwards; the best choice, if the file does not say."""
+    problem, checked = _problem_and_route(strokes, route, "read_flips")
+    if problem.kind != "strokes":
+        raise ValueError(f"only strokes are flipped, not a problem of {problem.kind}")
+    flipped = load_tour(path, problem, checked)[1]
+    return flipped if len(flipped) else np.full(len(problem), False)
+
+
+def load_tour(
+    path: Path, problem: Problem, route: Route
+) -> tuple[NDArray[np.uint32], NDArray[np.bool_]]:
+    """Reads a tour file and its flips, with the options that read its problem."""
     return routed(problem, route).read_tour(path, problem._columns, problem._decimal)
+
+
+def _problem_and_route(points: Any, route: RouteKeywords, function: str) -> tuple[Problem, Route]:
+    known(route, RouteKeywords, function)
+    problem = as_problem(points, route.get("metric"))
+    return problem, make_route(problem, **route)

@@ -27,21 +27,21 @@ class Problem:
 
     def __init__(self, points: Any, metric: str | None = None, *, columns: Columns = None) -> None:
         """Takes an (n, 2) or (n, 3) array-like, or a polars or pandas frame."""
-        metric, frame = word(metric, "metric"), None
+        metric, frame, planar = word(metric, "metric"), None, False
         if _frames.is_frame(points):
             frame = _frames.snapshot(points)
-            points, metric = _frames.coordinates(frame, metric, columns, "points")
+            points, metric, planar = _frames.coordinates(frame, metric, columns, "points")
         elif columns is not None:
             raise ValueError("columns applies to a data frame or a file, not to an array")
         elif isinstance(points, str | os.PathLike):
             raise TypeError("points is a path; load the file with claec_tsp.read first")
         array = point_array(points, "points")
         self._adopt(_core.Input.points(blocks(array), array.shape, metric or "euclidean", False))
-        self._frame, self._columns = frame, _frames.column_names(columns)
+        self._frame, self._columns, self._planar = frame, _frames.column_names(columns), planar
 
     def _adopt(self, native: _core.Input) -> Problem:
         self._input = native
-        self._frame, self._columns = None, []
+        self._frame, self._columns, self._planar = None, [], native.planar
         self._decimal: str | None = None
         return self
 
@@ -71,7 +71,7 @@ class Problem:
         sides, metrics = [], set()
         for name, side in (("starts", starts), ("ends", ends)):
             if _frames.is_frame(side):
-                side, found = _frames.coordinates(side, metric, None, name)
+                side, found, _ = _frames.coordinates(side, metric, None, name)
                 metrics.add(found)
             sides.append(point_array(side, name))
             if not (finite := np.isfinite(sides[-1]).all(axis=1)).all():
@@ -130,23 +130,17 @@ class Problem:
 
         if self._frame is not None:
             return _frames.to_polars(self._frame)
-        columns: dict[str, pl.Series] = {}
-        for at, (name, cells) in enumerate(self._input.table()):
-            name = (name or "").strip()
-            unique = name if name and name not in columns else f"column_{at}"
-            columns[unique] = _numeric_if_lossless(pl.Series(cells, dtype=pl.String))
-        points = self.points
-        if columns or points is None:
-            return pl.DataFrame(columns)
-        return pl.DataFrame(points, schema=self._input.coordinate_names, orient="row")
+        if table := self._input.table():
+            return _frames.from_csv(*table)
+        return pl.DataFrame(self.points, schema=self._input.coordinate_names or None, orient="row")
 
     def __getstate__(self) -> dict[str, Any]:
-        frame = self.to_frame() if self._frame is not None or self._input.table() else None
         values = self.distances if self.kind == "matrix" else self.points
         return {
             **vars(self),
-            "_frame": frame,
+            "_frame": None if self._frame is None else self.to_frame(),
             "_input": (self.kind, values, self.metric, self._input.labels),
+            "_table": self._input.table(),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -156,19 +150,8 @@ class Problem:
             plain = Problem.from_strokes(starts, ends, metric)
         else:
             plain = Problem.from_matrix(values) if kind == "matrix" else Problem(values, metric)
-        vars(self).update(state, _input=plain._input.relabelled(labels))
-
-
-def _numeric_if_lossless(text: pl.Series) -> pl.Series:
-    """A column as numbers, unless that would change a cell such as the postcode 01234."""
-    import polars as pl
-
-    plain = text.str.strip_chars()
-    if (plain.cast(pl.Int64, strict=False).cast(pl.String) == plain).fill_null(False).all():
-        return plain.cast(pl.Int64)
-    if plain.str.contains(r"^[-+]?(0|[1-9]\d{0,14})?(\.\d+)?([eE][-+]?\d+)?$").all():
-        return plain.cast(pl.Float64, strict=False)
-    return text
+        native = plain._input.relabelled(labels, state.pop("_table", None))
+        vars(self).update({**vars(plain), **state, "_input": native})
 
 
 def as_problem(value: Any, metric: str | None = None, columns: Columns = None) -> Problem:
@@ -177,6 +160,11 @@ def as_problem(value: Any, metric: str | None = None, columns: Columns = None) -
         return Problem(value, metric, columns=columns)
     if columns is not None:
         raise ValueError("a Problem has its columns already; give columns to claec_tsp.read")
+    if value._planar and _core.is_globe(word(metric, "metric")):
+        raise ValueError(
+            "x and y do not say which is the latitude; give columns to claec_tsp.read or to "
+            "Problem, latitude first"
+        )
     return value
 
 

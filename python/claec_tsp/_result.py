@@ -71,7 +71,7 @@ class Result:
 
     @property
     def steps(self) -> Floats:
-        """The cost from each city of the tour to the next. A path has one fewer."""
+        """The cost from each city to the next; one fewer on a path, and none for a pen's home."""
         steps: Floats = self._native("steps")
         return steps
 

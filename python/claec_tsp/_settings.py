@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
-from ._arguments import flag, integer, real, word
+from ._arguments import flag, integer, known, real, word
 
 if TYPE_CHECKING:
     import numpy as np
@@ -16,22 +16,7 @@ if TYPE_CHECKING:
 
 
 class SearchKeywords(TypedDict, total=False):
-    """What :func:`make_settings` takes."""
-
-    effort: str | None
-    method: str
-    time_limit: float | None
-    target: float | None
-    vigilance: float | None
-    merge_order: str | None
-    cla_ec: bool
-    seed: int
-    threads: int | None
-    progress: bool
-
-
-class Settings(NamedTuple):
-    """The checked keywords, as the native side reads them."""
+    """What every kind of search takes."""
 
     effort: str | None
     method: str
@@ -57,29 +42,19 @@ class Extras(NamedTuple):
     spent: float
 
 
-def make_settings(
-    *,
-    effort: str | None = None,
-    method: str = "auto",
-    time_limit: float | None = None,
-    target: float | None = None,
-    vigilance: float | None = None,
-    merge_order: str | None = None,
-    cla_ec: bool = True,
-    seed: int = 0,
-    threads: int | None = None,
-    progress: bool = False,
-) -> Settings:
-    """Checks the types of the keywords. The native side checks their values."""
-    return Settings(
-        word(effort, "effort"),
-        word(method, "method") or "auto",
-        real(time_limit, "time_limit"),
-        real(target, "target"),
-        real(vigilance, "vigilance"),
-        word(merge_order, "merge_order"),
-        flag(cla_ec, "cla_ec"),
-        integer(seed, "seed"),
-        None if threads is None else integer(threads, "threads", 1),
-        flag(progress, "progress"),
-    )
+def make_settings(keywords: SearchKeywords, function: str) -> SearchKeywords:
+    """Checks the types of the keywords, and fills in the rest. The native side checks values."""
+    known(keywords, SearchKeywords, function)
+    get, threads = keywords.get, keywords.get("threads")
+    return {
+        "effort": word(get("effort"), "effort"),
+        "method": word(get("method"), "method") or "auto",
+        "time_limit": real(get("time_limit"), "time_limit"),
+        "target": real(get("target"), "target"),
+        "vigilance": real(get("vigilance"), "vigilance"),
+        "merge_order": word(get("merge_order"), "merge_order"),
+        "cla_ec": flag(get("cla_ec", True), "cla_ec"),
+        "seed": integer(get("seed", 0), "seed"),
+        "threads": None if threads is None else integer(threads, "threads", 1),
+        "progress": flag(get("progress", False), "progress"),
+    }

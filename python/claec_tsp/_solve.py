@@ -107,7 +107,7 @@ def solve(
         KeyboardInterrupt, ExecutorError: Their ``result`` holds the best tour so far.
     """
     began = time.perf_counter()
-    settings = make_settings(
+    search = SearchKeywords(
         effort=effort,
         method=method,
         time_limit=time_limit,
@@ -119,6 +119,7 @@ def solve(
         threads=threads,
         progress=progress,
     )
+    settings = make_settings(search, "solve")
     if callback is not None and not callable(callback):
         raise TypeError(f"callback must be callable, not {callback!r}")
     problem = as_problem(points, metric, columns)
@@ -182,7 +183,7 @@ def _initial_tours(initial: Any, problem: Problem, route: Route) -> list[NDArray
     tours = []
     for index, tour in enumerate(initial if several else [initial]):
         if is_whole_tour(tour):
-            tour = tour.tour if isinstance(tour, Result) else load_tour(tour, problem, route)
+            tour = tour.tour if isinstance(tour, Result) else load_tour(tour, problem, route)[0]
         tours.append(tour_array(tour, f"initial[{index}]" if several else "initial", len(problem)))
     return tours
 

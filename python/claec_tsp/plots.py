@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from . import analytics
+from ._core import is_globe
 from ._problem import as_problem
 
 if TYPE_CHECKING:
@@ -36,10 +37,6 @@ def _axes(ax: Axes | None, size: tuple[float, float]) -> Axes:
     return pyplot.subplots(figsize=size, layout="constrained")[1]
 
 
-def _is_globe(metric: str | None) -> bool:
-    return (metric or "").lower() in ("haversine", "geo", "geom")
-
-
 def _fit_map(ax: Axes, corners: Floats, globe: bool) -> None:
     ax.autoscale_view()
     middle = (corners[:, 1].min() + corners[:, 1].max()) / 2 if globe and len(corners) else 0.0
@@ -58,7 +55,7 @@ def tour(
     ax, corners = _axes(ax, (7, 7)), result.outline
     from matplotlib.collections import LineCollection
 
-    globe = _is_globe(result._route.metric or result.problem.metric)
+    globe = is_globe(result._route.metric or result.problem.metric)
     # An edge over the date line would otherwise cross the whole map.
     drawn = ~(globe & (np.abs(np.diff(corners[:, 0])) > 180))
     if zoom is not None:
@@ -107,7 +104,7 @@ def clusters(
     """The cities, coloured by their ART cluster; see :func:`claec_tsp.analytics.clusters`."""
     problem = as_problem(points)
     labels = analytics.clusters(problem, size=size, vigilance=vigilance, seed=seed)
-    ax, globe = _axes(ax, (7, 7)), _is_globe(problem.metric)
+    ax, globe = _axes(ax, (7, 7)), is_globe(problem.metric)
     from matplotlib import colormaps
 
     corners = np.asarray(problem.points)[:, [1, 0] if globe else [0, 1]]

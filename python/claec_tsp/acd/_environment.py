@@ -33,7 +33,9 @@ class GymWorld:
         self._space, self._flatten = env.observation_space, spaces.flatten
         self._first_action = int(env.action_space.start)
         self.features, self.actions = spaces.flatdim(self._space), int(env.action_space.n)
-        self.habits = Habits((64, 64), (32,), 1e-3, 25.0, 400_000)
+        self.habits = Habits(
+            critic_hidden=(64, 64), actor_hidden=(32,), rate=1e-3, lag=25.0, samples=400_000
+        )
         # A row is an action, its cost, the discount on what follows, and both states.
         self._memory, self.samples = np.zeros((_MEMORY, 3 + 2 * self.features)), 0
         self._state = self._flatten(self._space, env.reset(seed=int(rng.integers(2**31)))[0])
@@ -78,7 +80,7 @@ class GymWorld:
         costs = (rows[:, 1] - (1 - rows[:, 2]) * self._base) / self._scale
         return Transitions(states, rows[:, 0].astype(np.int64), costs, nexts, rows[:, 2])
 
-    def examine(self, act: Act) -> float | None:
+    def examine(self, act: Act) -> float:
         """The mean return of a few whole episodes. Their steps count as samples."""
         total = 0.0
         for _ in range(_TRIALS):

@@ -105,19 +105,26 @@ def train(
             "critic_error": error,
             "fitness": fitness(population[:1])[0],
         }
+        rows.append(row)
+        if isinstance(world, FiniteWorld):
+            best = population[:1]
+            continue
         # Learning in an environment is not monotone, so the policy that did best in trials is kept.
-        mean_return = world.examine(acting(population[:1]))
-        rows.append(row if mean_return is None else {**row, "mean_return": mean_return})
-        if mean_return is not None and target is not None:
-            # One good trial may be luck, so a policy is judged by the worst of several.
-            for _ in range(_CONFIRMATIONS):
-                if mean_return >= target:
-                    mean_return = min(mean_return, world.examine(acting(population[:1])) or 0.0)
-        if mean_return is None or mean_return >= best_return:
-            best, best_return = population[:1], mean_return or 0.0
-            if target is not None and best_return >= target:
-                break
+        row["mean_return"], confirmed = _trials(world, acting(population[:1]), target)
+        if confirmed >= best_return:
+            best, best_return = population[:1], confirmed
+        if target is not None and best_return >= target:
+            break
     return Trained(*world.export(acting(best), critic), pl.DataFrame(rows))
+
+
+def _trials(world: GymWorld, act: Act, target: float | None) -> tuple[float, float]:
+    """The return of one trial, and the worst of several: reaching the target once may be luck."""
+    first = worst = world.examine(act)
+    for _ in range(_CONFIRMATIONS):
+        if target is not None and worst >= target:
+            worst = min(worst, world.examine(act))
+    return first, worst
 
 
 def _world(

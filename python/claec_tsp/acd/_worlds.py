@@ -42,7 +42,8 @@ class FiniteWorld:
             )
         # Every policy pays the mean cost equally often, so the critic need not learn it.
         self._mean, self._scale = mdp.costs.mean(), float(np.ptp(mdp.costs)) or 1.0
-        self.habits = Habits((), (), 0.1, 1.0, max(600_000, 1_500 * self.features * self.actions))
+        samples = max(600_000, 1_500 * self.features * self.actions)
+        self.habits = Habits(critic_hidden=(), actor_hidden=(), rate=0.1, lag=1.0, samples=samples)
 
     def encode(self, states: Any) -> Floats:
         """Features for states; with a horizon, a state is ``time * states + state``."""
@@ -66,19 +67,12 @@ class FiniteWorld:
             np.where(goes_on, mdp.discount, 0.0),
         )
 
-    def examine(self, _act: Act) -> float | None:
-        """No trial is needed: the critic sees every state."""
-        return None
-
     def export(self, act: Act, critic: Callable[[Floats], Floats]) -> tuple[Any, Any]:
         """The policy and the critic as tables, in the caller's units."""
         mdp, everything = self._mdp, self.encode(np.arange(self.features))
+        policy, costs = act(everything), critic(everything) * self._scale
         if mdp.horizon is None:
-            return act(everything), critic(everything) * self._scale + self._mean / (
-                1 - mdp.discount
-            )
+            return policy, costs + self._mean / (1 - mdp.discount)
         shape = (mdp.horizon, mdp.states)
         steps_left = np.cumsum(mdp.discount ** np.arange(mdp.horizon))[::-1, None, None]
-        return act(everything).reshape(shape), critic(everything).reshape(
-            *shape, -1
-        ) * self._scale + self._mean * steps_left
+        return policy.reshape(shape), costs.reshape(*shape, -1) + self._mean * steps_left

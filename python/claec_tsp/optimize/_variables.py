@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import _core
+from .._arguments import integer
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -94,9 +94,10 @@ def _described(variable: Real | Integer | Category) -> tuple[Any, ...]:
         return (
             float(variable.low),
             float(variable.high),
-            operator.index(variable.bits),
+            integer(variable.bits, "bits", 0, 2**31),
             bool(variable.gray),
         )
     if isinstance(variable, Integer):
-        return operator.index(variable.low), operator.index(variable.high)
+        ends = {"low": variable.low, "high": variable.high}
+        return tuple(integer(end, name, -(2**63), 2**63 - 1) for name, end in ends.items())
     return 0, len(variable.choices) - 1

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use claec_tsp_core::{Cities, Effort, Layout, MergeOrder, Method, Metric, Points};
-use claec_tsp_io::{Checkpoint, Input, Kind, ReadOptions};
+use claec_tsp_core::{Effort, Layout, MergeOrder, Method};
+use claec_tsp_io::Checkpoint;
 use clap::{Args, Parser};
 
-use crate::Failure;
+use crate::problem::ProblemArgs;
 
 /// Short tours through points, matrices and pen strokes, from three cities to many millions.
 #[derive(Parser)]
@@ -39,6 +39,7 @@ pub struct Solve {
     pub effort: Option<Effort>,
     /// Wall seconds, reading included. Without --effort, all of them are used
     #[arg(short, long, value_name = "SECONDS", allow_negative_numbers = true)]
+    #[arg(value_parser = seconds)]
     pub time_limit: Option<f64>,
     /// Stop at this length
     #[arg(long, value_name = "LENGTH", allow_negative_numbers = true)]
@@ -71,7 +72,8 @@ pub struct Solve {
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
     /// Seconds between checkpoints
-    #[arg(long, value_name = "SECONDS", default_value_t = Checkpoint::INTERVAL, requires = "checkpoint")]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "checkpoint")]
+    #[arg(default_value_t = Checkpoint::INTERVAL)]
     pub checkpoint_interval: f64,
     /// Improve windows on this Dask scheduler (needs the wheel's dask extra)
     #[arg(long, value_name = "ADDRESS")]
@@ -173,85 +175,6 @@ pub struct Optimize {
     pub json: bool,
 }
 
-/// A problem file, how to read it, and the route wanted.
-#[derive(Args)]
-#[command(next_help_heading = "The problem")]
-pub struct ProblemArgs {
-    /// TSPLIB, a table or .npy, plain or gzipped; - is standard input
-    #[arg(help_heading = None)]
-    pub file: PathBuf,
-    /// euclidean, manhattan, chebyshev, haversine, or a TSPLIB name such as EUC_2D
-    #[arg(long)]
-    metric: Option<Metric>,
-    /// A table's coordinate columns, by name or counted from 0
-    #[arg(long, value_delimiter = ',', value_name = "X,Y")]
-    columns: Vec<String>,
-    /// A table's decimal mark, . or , where the table leaves it open
-    #[arg(long, value_name = "MARK")]
-    decimal: Option<char>,
-    /// The table or array is a matrix of distances
-    #[arg(long, conflicts_with = "strokes")]
-    matrix: bool,
-    /// Each row is a pen stroke: x1, y1, x2, y2
-    #[arg(long)]
-    strokes: bool,
-    /// Draw every stroke in its given direction
-    #[arg(long)]
-    no_flip: bool,
-    /// Where the pen starts
-    #[arg(long, value_delimiter = ',', value_name = "X,Y", allow_hyphen_values = true)]
-    home: Vec<f64>,
-    /// A path that does not return (the default for strokes)
-    #[arg(long, visible_alias = "no-closed")]
-    open: bool,
-    /// A round trip (the default for cities)
-    #[arg(long, conflicts_with_all = ["open", "end"])]
-    closed: bool,
-    /// The first city, counted from 0
-    #[arg(long, value_name = "CITY")]
-    start: Option<usize>,
-    /// The last city of a path, counted from 0
-    #[arg(long, value_name = "CITY")]
-    end: Option<usize>,
-    /// Two cities that must be adjacent; may be repeated
-    #[arg(long = "fixed-edge", visible_alias = "fixed-edges", value_name = "A,B", value_parser = pair)]
-    fixed_edges: Vec<[usize; 2]>,
-}
-
-fn pair(text: &str) -> Result<[usize; 2], &'static str> {
-    let cities = text
-        .split_once(',')
-        .and_then(|(a, b)| Some([a.trim().parse().ok()?, b.trim().parse().ok()?]));
-    cities.ok_or("expected two city numbers, such as 3,7")
-}
-
-impl ProblemArgs {
-    pub fn read_options(&self) -> ReadOptions {
-        let kind = self.matrix.then_some(Kind::Matrix).or(self.strokes.then_some(Kind::Strokes));
-        ReadOptions {
-            kind,
-            metric: self.metric,
-            columns: self.columns.clone(),
-            decimal: self.decimal,
-            keep_rows: false,
-        }
-    }
-
-    /// Reads the file, and applies the route's options.
-    pub fn read(&self, keep_rows: bool) -> Result<Input, Failure> {
-        let mut input =
-            claec_tsp_io::read(&self.file, &ReadOptions { keep_rows, ..self.read_options() })?;
-        let route = &mut input.problem.route;
-        (route.open, route.start, route.end) = (self.open, self.start, self.end);
-        route.fixed_edges.extend(&self.fixed_edges);
-        if let Cities::Strokes { ends, reversible, home } = &mut input.problem.cities {
-            (*reversible, route.open) = (!self.no_flip, !self.closed);
-            *home = (!self.home.is_empty())
-                .then(|| Points::home(self.home.clone(), ends))
-                .transpose()?;
-        } else if self.no_flip || !self.home.is_empty() {
-            return Err("--no-flip and --home apply to strokes; add --strokes".into());
-        }
-        Ok(input)
-    }
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().or(Err("expected seconds without a unit, such as 300 or 0.5"))
 }

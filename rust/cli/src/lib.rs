@@ -4,9 +4,11 @@ mod args;
 mod bar;
 mod commands;
 mod optimize;
+mod problem;
 mod report;
 mod signals;
 mod solve;
+mod watcher;
 
 use std::ffi::OsString;
 
@@ -14,8 +16,8 @@ use claec_tsp_core::Clock;
 use clap::Parser;
 
 use crate::args::Command;
-pub use crate::bar::Bar;
 pub use crate::solve::{Connect, Connection};
+pub use crate::watcher::{Caller, Watcher};
 
 /// Any failure, as a message for the user.
 pub type Failure = Box<dyn std::error::Error>;

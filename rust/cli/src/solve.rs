@@ -2,13 +2,13 @@
 
 use std::io::IsTerminal;
 
-use claec_tsp_core::{Clock, Executor, Observer, Options, Progress, StopReason, lower_bound};
+use claec_tsp_core::{Clock, Executor, Options, Progress, StopReason, lower_bound};
 use claec_tsp_io::{Checkpoint, Picture, TourFile, outline, read_tour};
 use serde_json::json;
 
 use crate::args::Solve;
-use crate::bar::Bar;
 use crate::signals::Signals;
+use crate::watcher::{Caller, Watcher};
 use crate::{Failure, INTERRUPTED, report};
 
 /// An executor that can say why it failed.
@@ -19,69 +19,40 @@ pub trait Connection: Executor {
 /// Opens a scheduler's address, with a bound on the jobs under way.
 pub type Connect<'a> = &'a dyn Fn(&str, Option<usize>) -> Result<Box<dyn Connection>, Failure>;
 
-struct Watcher<'a> {
-    signals: &'a Signals,
-    bar: Option<Bar>,
-    checkpoint: Option<Checkpoint<'a>>,
-}
-
-impl Observer for Watcher<'_> {
-    fn tick(&mut self, progress: &Progress) -> Option<StopReason> {
-        self.bar.iter().for_each(|bar| bar.tick(progress));
-        self.signals.arrived().then_some(StopReason::Interrupted)
+impl Caller for &Signals {
+    fn poll(&mut self, _: &Progress, _: bool) -> Option<StopReason> {
+        self.arrived().then_some(StopReason::Interrupted)
     }
 
-    fn round(&mut self, progress: &Progress) -> Option<StopReason> {
-        self.bar.iter().for_each(|bar| bar.round(progress));
-        self.tick(progress)
-    }
-
-    fn wants_checkpoint(&mut self) -> bool {
-        self.checkpoint.as_ref().is_some_and(Checkpoint::is_due)
-    }
-
-    fn checkpoint(&mut self, tour: &[u32]) {
-        if let Some(checkpoint) = &mut self.checkpoint {
-            let failed_before = checkpoint.failure.is_some();
-            checkpoint.save(tour);
-            if let Some(failure) = checkpoint.failure.as_ref().filter(|_| !failed_before) {
-                report::note("warning", format!("no checkpoint was saved: {failure}"));
-            }
-        }
+    fn checkpoint_failed(&mut self, failure: &claec_tsp_io::Error) {
+        report::note("warning", format!("no checkpoint was saved: {failure}"));
     }
 }
 
+fn options(args: &Solve, clock: Clock) -> Options {
+    Options {
+        effort: args.effort,
+        method: args.method,
+        time_limit: args.time_limit,
+        target: args.target,
+        vigilance: args.vigilance,
+        merge_order: args.merge_order,
+        without_cla_ec: args.no_cla_ec,
+        seed: args.seed,
+        threads: args.threads,
+        clock,
+        initial: Vec::new(),
+    }
+}
+
+/// Everything that can be refused is refused before the search begins.
 pub fn solve(
     args: Solve,
     clock: Clock,
     signals: &Signals,
     connect: Option<Connect>,
 ) -> Result<u8, Failure> {
-    let Solve {
-        effort,
-        method,
-        time_limit,
-        target,
-        vigilance,
-        merge_order,
-        no_cla_ec: without_cla_ec,
-        seed,
-        threads,
-        ..
-    } = args;
-    let mut options = Options {
-        effort,
-        method,
-        time_limit,
-        target,
-        vigilance,
-        merge_order,
-        without_cla_ec,
-        seed,
-        threads,
-        clock,
-        initial: Vec::new(),
-    };
+    let mut options = options(&args, clock);
     options.check()?;
     let output = args.output.as_deref().map(TourFile::new).transpose()?;
     let plot = args.plot.as_deref().map(Picture::output).transpose()?;
@@ -105,24 +76,15 @@ pub fn solve(
         .as_deref()
         .map(|path| Checkpoint::new(path, args.checkpoint_interval, input.origin(), problem))
         .transpose()?;
-    if output
-        .iter()
-        .chain(checkpoint.iter().map(|saver| &saver.file))
-        .any(|file| file.0.replaces(&args.problem.file))
-    {
-        return Err("the tour would replace the problem file; choose another name".into());
-    }
-    output.iter().try_for_each(|file| file.check(problem))?;
+    output.iter().try_for_each(|file| file.check(input.origin(), problem))?;
     plot.iter().try_for_each(|_| outline(problem, &[], &[]).map(drop))?;
-
     if args.lower_bound {
         problem.check_boundable()?;
     }
 
     signals.defer();
-    let bar =
-        (args.progress || (!args.quiet && std::io::stderr().is_terminal())).then(Bar::default);
-    let mut watcher = Watcher { signals, bar, checkpoint };
+    let progress = args.progress || (!args.quiet && std::io::stderr().is_terminal());
+    let mut watcher = Watcher::new(signals, progress, checkpoint);
     let solution = claec_tsp_core::solve(
         problem,
         &options,

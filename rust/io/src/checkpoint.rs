@@ -11,7 +11,7 @@ use crate::output::Output;
 use crate::tour_writer::TourFile;
 
 pub struct Checkpoint<'a> {
-    pub file: TourFile,
+    file: TourFile,
     origin: Origin<'a>,
     problem: &'a Problem<'a>,
     interval: f64,
@@ -32,6 +32,7 @@ impl<'a> Checkpoint<'a> {
     ) -> Result<Self> {
         require!(interval >= 0.0, "checkpoint_interval must be 0 or more seconds; got {interval}");
         let file = TourFile(Output::new(path, &[".tour", ".npy", ".cyc"])?);
+        file.0.spare(origin)?;
         Ok(Self { file, origin, problem, interval, last: Instant::now(), failure: None })
     }
 
@@ -41,7 +42,8 @@ impl<'a> Checkpoint<'a> {
 
     /// Saves a tour. A failure, such as a full disk, is kept and does not end the run.
     pub fn save(&mut self, tour: &[u32]) {
-        self.failure = self.file.write(self.origin, self.problem, tour, &[]).err();
+        let flipped = self.problem.best_flips(tour);
+        self.failure = self.file.write(self.origin, self.problem, tour, &flipped).err();
         self.last = Instant::now();
     }
 }

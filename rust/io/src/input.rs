@@ -1,6 +1,6 @@
 //! Reads a problem from any of the formats, told apart by content.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use claec_tsp_core::{Cities, Matrix, Metric, Points, Problem};
 
@@ -37,6 +37,10 @@ pub struct Input {
     /// The number of the first city in the file's own terms: 1 in TSPLIB, else 0.
     pub base: usize,
     pub rows: Option<Rows>,
+    /// Whether the axes were named x and y, so that neither is known to be a latitude.
+    pub planar: bool,
+    /// The file, with its links resolved.
+    pub path: Option<PathBuf>,
 }
 
 /// What a tour file says of the input that it belongs to.
@@ -45,17 +49,30 @@ pub struct Origin<'a> {
     pub name: &'a str,
     pub base: usize,
     pub rows: Option<&'a Rows>,
+    pub path: Option<&'a Path>,
 }
 
 impl Input {
     pub fn origin(&self) -> Origin<'_> {
-        Origin { name: &self.name, base: self.base, rows: self.rows.as_ref() }
+        Origin {
+            name: &self.name,
+            base: self.base,
+            rows: self.rows.as_ref(),
+            path: self.path.as_deref(),
+        }
     }
 }
 
 impl From<Cities<'static>> for Input {
     fn from(cities: Cities<'static>) -> Self {
-        Self { problem: cities.into(), name: String::new(), base: 0, rows: None }
+        Self {
+            problem: cities.into(),
+            name: String::new(),
+            base: 0,
+            rows: None,
+            planar: false,
+            path: None,
+        }
     }
 }
 
@@ -67,6 +84,7 @@ pub fn read(path: &Path, options: &ReadOptions) -> Result<Input> {
     if input.name.is_empty() {
         input.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     }
+    input.path = path.canonicalize().ok();
     Ok(input)
 }
 

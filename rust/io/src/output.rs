@@ -8,6 +8,7 @@ use flate2::write::GzEncoder;
 use tempfile::NamedTempFile;
 
 use crate::error::{Result, invalid, require};
+use crate::input::Origin;
 
 /// A path that is known to be writable, and the format that its ending asks for.
 pub struct Output {
@@ -39,9 +40,13 @@ impl Output {
         checked().map_err(|error: crate::Error| error.in_file(path))
     }
 
-    /// Whether writing would replace the file at `path`.
-    pub fn replaces(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|path| path == self.path)
+    /// Refuses to replace the file that a problem came from.
+    pub(crate) fn spare(&self, origin: Origin) -> Result<()> {
+        require!(
+            origin.path != Some(&self.path),
+            "the tour would replace the problem file; choose another name"
+        );
+        Ok(())
     }
 
     fn temporary(&self) -> Result<NamedTempFile> {

@@ -1,6 +1,6 @@
-//! Lines, words and numbers, straight from bytes.
+//! Lines, words and numbers, straight from bytes and back.
 
-use std::io::Read;
+use std::io::{Read, Write};
 
 use crate::error::{Result, invalid};
 use crate::source::Stream;
@@ -99,4 +99,18 @@ pub fn shown(text: &[u8]) -> String {
     const LONGEST: usize = 40;
     let ellipsis = if text.len() > LONGEST { "..." } else { "" };
     format!("{:?}{ellipsis}", String::from_utf8_lossy(&text[..text.len().min(LONGEST)]))
+}
+
+/// A name that is safe on a line of a file.
+pub fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// The shortest text that reads back as the same number.
+pub fn write_number(out: &mut Vec<u8>, value: f64) -> std::io::Result<()> {
+    if (value as i64) as f64 == value {
+        out.write_all(itoa::Buffer::new().format(value as i64).as_bytes())
+    } else {
+        write!(out, "{value:?}")
+    }
 }

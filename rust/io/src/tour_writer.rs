@@ -1,18 +1,19 @@
-//! Writes tours, and generated points, in the format that the file's ending names.
+//! Writes a tour in the format that the file's ending names.
 
 use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
 
-use claec_tsp_core::{Cities, Points, Problem};
+use claec_tsp_core::{Cities, Problem};
 
 use crate::error::{Result, require};
 use crate::input::Origin;
+use crate::npy;
 use crate::output::Output;
-use crate::{npy, text};
+use crate::text::{self, one_line, write_number};
 
 /// A place to write the tours of one problem.
-pub struct TourFile(pub Output);
+pub struct TourFile(pub(crate) Output);
 
 impl TourFile {
     pub const ENDINGS: &[&str] = &[".tour", ".csv", ".npy", ".cyc", ".edg"];
@@ -26,8 +27,9 @@ impl TourFile {
         self.0.ending == ".csv"
     }
 
-    /// Refuses a format that would lose part of the answer.
-    pub fn check(&self, problem: &Problem) -> Result<()> {
+    /// Refuses a file that would lose part of the answer, or the problem itself.
+    pub fn check(&self, origin: Origin, problem: &Problem) -> Result<()> {
+        self.0.spare(origin)?;
         let flips = matches!(problem.cities, Cities::Strokes { reversible: true, .. });
         require!(
             !flips || self.needs_rows(),
@@ -69,10 +71,6 @@ impl TourFile {
             }
         })
     }
-}
-
-fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 fn write_indices(out: &mut dyn Write, tour: &[u32], base: u32) -> Result<()> {
@@ -147,54 +145,4 @@ fn write_rows(
         )?;
     }
     Ok(writer.flush()?)
-}
-
-/// The shortest text that reads back as the same number.
-fn write_number(out: &mut Vec<u8>, value: f64) -> std::io::Result<()> {
-    if (value as i64) as f64 == value {
-        out.write_all(itoa::Buffer::new().format(value as i64).as_bytes())
-    } else {
-        write!(out, "{value:?}")
-    }
-}
-
-/// Writes points as `.tsp`, `.csv` or `.npy`.
-pub fn write_points(
-    path: &Path,
-    name: &str,
-    points: impl FnOnce() -> Result<Points<'static>>,
-) -> Result<()> {
-    let output = Output::new(path, &[".tsp", ".csv", ".npy"])?;
-    let points = points()?;
-    let (count, width) = (points.len(), points.dimensions());
-    output.write(|out| {
-        let tsplib = output.ending == ".tsp";
-        match output.ending {
-            ".npy" => {
-                return npy::write(
-                    out,
-                    &[count as u64, width as u64],
-                    points.coordinates().iter().copied(),
-                );
-            }
-            ".csv" => writeln!(out, "{}", ["x", "y", "z"][..width].join(","))?,
-            _ => {
-                let (name, metric) = (one_line(name), points.metric().name(width));
-                write!(out, "NAME : {name}\nTYPE : TSP\nDIMENSION : {count}\n")?;
-                write!(out, "EDGE_WEIGHT_TYPE : {metric}\nNODE_COORD_SECTION\n")?;
-            }
-        }
-        let mut line = Vec::new();
-        for city in 0..count {
-            line.clear();
-            for value in tsplib.then_some(city as f64 + 1.0).iter().chain(points.row(city)) {
-                write_number(&mut line, *value)?;
-                line.push(if tsplib { b' ' } else { b',' });
-            }
-            line.pop();
-            line.push(b'\n');
-            out.write_all(&line)?;
-        }
-        Ok(out.write_all(if tsplib { b"EOF\n" } else { b"" })?)
-    })
 }

@@ -1,9 +1,8 @@
 //! Hands windows to a Python executor, through `claec_tsp._remote.Dispatcher`.
 
-use std::ffi::OsString;
 use std::time::Duration;
 
-use claec_tsp_cli::{Connection, Failure};
+use claec_tsp_cli::Connection;
 use claec_tsp_core::Executor;
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
@@ -68,15 +67,4 @@ impl Connection for Dispatcher {
 #[pyfunction]
 pub fn run_job(py: Python<'_>, job: &[u8]) -> PyResult<Vec<u8>> {
     py.detach(|| claec_tsp_core::run_job(job)).or_raise()
-}
-
-/// Runs the command. `connect(address, max_in_flight)` gives a dispatcher for `--scheduler`.
-#[pyfunction]
-pub fn command(py: Python<'_>, args: Vec<OsString>, connect: Py<PyAny>) -> u8 {
-    let connect = |address: &str, most: Option<usize>| -> Result<Box<dyn Connection>, Failure> {
-        Ok(Box::new(Python::attach(|py| {
-            Dispatcher::new(connect.bind(py).call1((address, most))?)
-        })?))
-    };
-    py.detach(|| claec_tsp_cli::run(args, Some(&connect)))
 }

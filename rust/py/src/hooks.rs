@@ -1,10 +1,9 @@
-//! Watches a run on behalf of Python: signals, the callback, the bar and checkpoints.
+//! Python's say in a run: its signal handlers, and the callback.
 //!
 //! It runs on the calling thread only. Workers never touch the interpreter.
 
-use claec_tsp_cli::Bar;
-use claec_tsp_core::{Observer, Progress, StopReason};
-use claec_tsp_io::Checkpoint;
+use claec_tsp_cli::Caller;
+use claec_tsp_core::{Progress, StopReason};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 
@@ -18,21 +17,26 @@ pub fn row(progress: &Progress) -> Row {
 }
 
 #[derive(Default)]
-pub struct Hooks<'a> {
-    pub callback: Option<Py<PyAny>>,
-    pub bar: Option<Bar>,
-    pub checkpoint: Option<Checkpoint<'a>>,
+pub struct Hooks {
+    callback: Option<Py<PyAny>>,
+    last_call: f64,
     /// What a signal handler or the callback raised.
     pub raised: Option<PyErr>,
-    pub last_call: f64,
 }
 
-impl Hooks<'_> {
-    fn ask(&mut self, progress: &Progress, call: bool) -> Option<StopReason> {
+impl Hooks {
+    pub fn new(callback: Option<Py<PyAny>>) -> Self {
+        Self { callback, ..Self::default() }
+    }
+}
+
+impl Caller for Hooks {
+    fn poll(&mut self, progress: &Progress, round_ended: bool) -> Option<StopReason> {
         if self.raised.is_some() {
             return None;
         }
-        let callback = self.callback.as_ref().filter(|_| call && !progress.length.is_nan());
+        let due = round_ended || progress.seconds >= self.last_call + CALLBACK_INTERVAL;
+        let callback = self.callback.as_ref().filter(|_| due && !progress.length.is_nan());
         if callback.is_some() {
             self.last_call = progress.seconds;
         }
@@ -50,25 +54,5 @@ impl Hooks<'_> {
                 }
             }
         })
-    }
-}
-
-impl Observer for Hooks<'_> {
-    fn tick(&mut self, progress: &Progress) -> Option<StopReason> {
-        self.bar.iter().for_each(|bar| bar.tick(progress));
-        self.ask(progress, progress.seconds >= self.last_call + CALLBACK_INTERVAL)
-    }
-
-    fn round(&mut self, progress: &Progress) -> Option<StopReason> {
-        self.bar.iter().for_each(|bar| bar.round(progress));
-        self.ask(progress, true)
-    }
-
-    fn wants_checkpoint(&mut self) -> bool {
-        self.checkpoint.as_ref().is_some_and(Checkpoint::is_due)
-    }
-
-    fn checkpoint(&mut self, tour: &[u32]) {
-        self.checkpoint.iter_mut().for_each(|checkpoint| checkpoint.save(tour));
     }
 }

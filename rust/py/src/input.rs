@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use claec_tsp_core::{Cities, Matrix, Metric, Points, memory};
-use claec_tsp_io::{Heading, Kind, ReadOptions};
+use claec_tsp_io::{Heading, Kind, ReadOptions, Rows};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -13,6 +13,8 @@ use crate::errors::OrRaise;
 pub struct Input(pub claec_tsp_io::Input);
 
 type Labels = (String, usize, Vec<[usize; 2]>);
+/// CSV, whether it has a header, and its separator.
+type Table = (Vec<u8>, bool, u8);
 
 pub fn metric(name: Option<&str>) -> PyResult<Option<Metric>> {
     name.map(str::parse).transpose().or_raise()
@@ -97,11 +99,13 @@ impl Input {
         (self.0.name.clone(), self.0.base, self.0.problem.route.fixed_edges.clone())
     }
 
-    /// A copy with these labels, for unpickling.
-    fn relabelled(&self, labels: Labels) -> Self {
+    /// A copy with these labels and this table, for unpickling.
+    fn relabelled(&self, labels: Labels, table: Option<Table>) -> PyResult<Self> {
         let (name, base, mut problem) = (labels.0, labels.1, self.0.problem.clone());
         problem.route.fixed_edges = labels.2;
-        Self(claec_tsp_io::Input { problem, name, base, rows: None })
+        let rows = table.map(|table| Rows::from_csv(&table.0, table.1, table.2));
+        let rows = rows.transpose().or_raise()?;
+        Ok(Self(claec_tsp_io::Input { problem, name, base, rows, planar: false, path: None }))
     }
 
     #[getter]
@@ -119,6 +123,11 @@ impl Input {
     }
 
     #[getter]
+    fn planar(&self) -> bool {
+        self.0.planar
+    }
+
+    #[getter]
     fn coordinate_names(&self) -> Vec<String> {
         self.0.problem.coordinate_names()
     }
@@ -133,32 +142,34 @@ impl Input {
         }
     }
 
-    /// The columns of the table that was read, as text, each with its name if it has one.
-    fn table(&self) -> Vec<(Option<String>, Vec<String>)> {
-        let Some(rows) = &self.0.rows else { return Vec::new() };
-        let text = |cell: &[u8]| String::from_utf8_lossy(cell).into_owned();
-        let column = |at: usize| {
-            let cells = (0..self.__len__()).filter_map(|row| rows.row(row).nth(at)).map(text);
-            (rows.header.as_ref().and_then(|header| header.get(at)).map(text), cells.collect())
-        };
-        (0..rows.width()).map(column).collect()
+    /// The table that was read, if one was.
+    fn table(&self) -> PyResult<Option<Table>> {
+        let table =
+            |rows: &Rows| Ok((rows.to_csv().or_raise()?, rows.header.is_some(), rows.separator));
+        self.0.rows.as_ref().map(table).transpose()
     }
 }
 
-/// Which columns of a data frame hold the coordinates, and their metric.
+/// Whether a metric takes latitude and longitude.
+#[pyfunction]
+pub fn is_globe(name: Option<&str>) -> PyResult<bool> {
+    Ok(metric(name)?.is_some_and(|metric| metric.norm.radius().is_some()))
+}
+
+/// Which columns of a data frame hold the coordinates, their metric, and whether they are x and y.
 #[pyfunction]
 pub fn choose_columns(
     headings: Vec<(String, Vec<Option<f64>>)>,
     kind: &str,
     metric: Option<&str>,
     columns: Vec<String>,
-) -> PyResult<(Vec<usize>, &'static str)> {
+) -> PyResult<(Vec<usize>, &'static str, bool)> {
     let headings: Vec<_> =
         headings.into_iter().map(|(name, cells)| Heading::new(Some(name), &cells)).collect();
     let chosen =
         claec_tsp_io::choose_columns(&headings, &read_options(Some(kind), metric, columns)?)
             .or_raise()?;
-    Ok((chosen.indices, chosen.metric.name(2)))
+    Ok((chosen.indices, chosen.metric.name(2), chosen.planar))
 }
 
 #[pyfunction]

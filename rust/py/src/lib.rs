@@ -1,11 +1,14 @@
 //! Thin bindings. Arguments arrive checked and converted by the `claec_tsp` package.
 
 mod automata;
+mod batch;
 mod claec;
+mod command;
 mod errors;
 mod executor;
 mod hooks;
 mod input;
+mod paper;
 mod route;
 mod solve;
 
@@ -19,12 +22,13 @@ fn core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<automata::Automata>()?;
     module.add_class::<claec::Codec>()?;
     module.add_class::<claec::Search>()?;
-    module.add_function(wrap_pyfunction!(claec::paper_run, module)?)?;
+    module.add_function(wrap_pyfunction!(paper::paper_run, module)?)?;
     module.add_function(wrap_pyfunction!(input::choose_columns, module)?)?;
+    module.add_function(wrap_pyfunction!(input::is_globe, module)?)?;
     module.add_function(wrap_pyfunction!(input::generate, module)?)?;
     module.add_function(wrap_pyfunction!(solve::solve, module)?)?;
-    module.add_function(wrap_pyfunction!(solve::solve_batch, module)?)?;
+    module.add_function(wrap_pyfunction!(batch::solve_batch, module)?)?;
     module.add_function(wrap_pyfunction!(solve::lower_bound, module)?)?;
     module.add_function(wrap_pyfunction!(executor::run_job, module)?)?;
-    module.add_function(wrap_pyfunction!(executor::command, module)?)
+    module.add_function(wrap_pyfunction!(command::command, module)?)
 }

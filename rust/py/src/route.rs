@@ -148,10 +148,10 @@ impl Routed {
     fn save(&self, tour: Tour, path: PathBuf, table: Option<&[u8]>) -> PyResult<()> {
         let file = TourFile::new(&path).or_raise()?;
         self.with(tour, |problem, tour, flipped| {
-            file.check(problem)?;
-            let rows = table.map(Rows::from_csv).transpose()?;
+            let rows = table.map(|table| Rows::from_csv(table, true, b',')).transpose()?;
             let mut origin = self.input().origin();
             origin.rows = rows.as_ref().or(origin.rows);
+            file.check(origin, problem)?;
             file.write(origin, problem, tour, flipped)
         })
     }
@@ -162,7 +162,7 @@ impl Routed {
         path: PathBuf,
         columns: Vec<String>,
         decimal: Option<char>,
-    ) -> PyResult<Flat<'py, u32>> {
+    ) -> PyResult<(Flat<'py, u32>, Flat<'py, bool>)> {
         let problem = self.problem()?;
         let options = ReadOptions {
             columns,
@@ -170,11 +170,9 @@ impl Routed {
             metric: problem.points().map(Points::metric),
             ..ReadOptions::default()
         };
-        Ok(py
-            .detach(|| claec_tsp_io::read_tour(&path, &problem, &options))
-            .or_raise()?
-            .0
-            .into_pyarray(py))
+        let (tour, flipped) =
+            py.detach(|| claec_tsp_io::read_tour(&path, &problem, &options)).or_raise()?;
+        Ok((tour.into_pyarray(py), flipped.into_pyarray(py)))
     }
 
     /// The ART cluster of each city, for clusters of about `size` cities.

@@ -2,20 +2,20 @@
 
 use std::path::PathBuf;
 
-use claec_tsp_cli::Bar;
-use claec_tsp_core::{Cities, Clock, Metric, Options, Points, Problem};
+use claec_tsp_cli::Watcher;
+use claec_tsp_core::{Clock, Options};
 use claec_tsp_io::Checkpoint;
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::errors::OrRaise;
 use crate::executor::Dispatcher;
 use crate::hooks::{self, Hooks};
-use crate::input::{self, Input};
-use crate::route::{Routed, Wanted, length_object};
+use crate::route::{Routed, length_object};
 
-/// Mirrors `claec_tsp._settings.Settings`.
+/// Mirrors `claec_tsp._settings.SearchKeywords`.
 #[derive(FromPyObject)]
+#[pyo3(from_item_all)]
 pub struct Settings {
     effort: Option<String>,
     method: String,
@@ -31,7 +31,7 @@ pub struct Settings {
 
 impl Settings {
     /// The options of a run whose call began `spent` seconds ago.
-    fn options(&self, spent: f64) -> PyResult<Options> {
+    pub fn options(&self, spent: f64) -> PyResult<Options> {
         let Self { time_limit, target, vigilance, seed, threads, .. } = *self;
         let effort = self.effort.as_deref().map(str::parse).transpose().or_raise()?;
         let merge_order = self.merge_order.as_deref().map(str::parse).transpose().or_raise()?;
@@ -52,8 +52,9 @@ impl Settings {
         })
     }
 
-    fn hooks<'a>(&self) -> Hooks<'a> {
-        Hooks { bar: self.progress.then(Bar::default), ..Hooks::default() }
+    /// Watches a call that has no callback and no checkpoint.
+    pub fn watcher(&self) -> Watcher<'static, Hooks> {
+        Watcher::new(Hooks::default(), self.progress, None)
     }
 }
 
@@ -101,21 +102,18 @@ pub fn solve<'py>(
     let checkpoint = extras
         .checkpoint
         .map(|path| Checkpoint::new(&path, interval, routed.input().origin(), &problem));
-    let mut hooks = Hooks {
-        callback: extras.callback,
-        checkpoint: checkpoint.transpose().or_raise()?,
-        ..settings.hooks()
-    };
+    let checkpoint = checkpoint.transpose().or_raise()?;
+    let mut watcher = Watcher::new(Hooks::new(extras.callback), settings.progress, checkpoint);
     let mut dispatcher = extras.dispatcher.map(Dispatcher::new).transpose()?;
     let solved = py.detach(|| {
-        claec_tsp_core::solve(&problem, &options, &mut hooks, dispatcher.as_mut().map(|d| d as _))
+        claec_tsp_core::solve(&problem, &options, &mut watcher, dispatcher.as_mut().map(|d| d as _))
     });
-    hooks.raised = hooks.raised.take().or(dispatcher.and_then(|dispatcher| dispatcher.raised));
-    let solution = solved.or_raise().map_err(|error| hooks.raised.take().unwrap_or(error))?;
-    let bound = match hooks.raised {
-        None if extras.lower_bound => {
-            py.detach(|| claec_tsp_core::lower_bound(&problem, &options, &mut hooks)).or_raise()?
-        }
+    let mut raised = watcher.caller.raised.take().or(dispatcher.and_then(|own| own.raised));
+    let solution = solved.or_raise().map_err(|error| raised.take().unwrap_or(error))?;
+    let bound = match raised {
+        None if extras.lower_bound => py
+            .detach(|| claec_tsp_core::lower_bound(&problem, &options, &mut watcher))
+            .or_raise()?,
         _ => None,
     };
     Ok(Answer {
@@ -127,8 +125,8 @@ pub fn solve<'py>(
         history: solution.history.iter().map(hooks::row).collect(),
         lower_bound: bound,
         gap: bound.map(|bound| solution.length.gap_over(bound)),
-        raised: hooks.raised,
-        checkpoint_failure: hooks
+        raised: raised.or(watcher.caller.raised),
+        checkpoint_failure: watcher
             .checkpoint
             .and_then(|saver| saver.failure)
             .map(|failure| failure.to_string()),
@@ -137,71 +135,9 @@ pub fn solve<'py>(
 
 #[pyfunction]
 pub fn lower_bound(py: Python<'_>, routed: &Routed, settings: Settings) -> PyResult<Option<f64>> {
-    let (problem, options, mut hooks) =
-        (routed.problem()?, settings.options(0.0)?, settings.hooks());
+    let (problem, options, mut watcher) =
+        (routed.problem()?, settings.options(0.0)?, settings.watcher());
     let bound =
-        py.detach(|| claec_tsp_core::lower_bound(&problem, &options, &mut hooks)).or_raise();
-    hooks.raised.map_or(bound, Err)
-}
-
-/// All tours end to end, their sizes, their lengths, and what a signal handler raised.
-type Batch<'py> = (
-    Bound<'py, PyArray1<i64>>,
-    Bound<'py, PyArray1<usize>>,
-    Bound<'py, PyArray1<f64>>,
-    Option<PyErr>,
-);
-
-/// Solves arrays of `float64` as they are, and anything else as `convert(index, instance)` gives
-/// it.
-#[pyfunction]
-pub fn solve_batch<'py>(
-    instances: Vec<Bound<'py, PyAny>>,
-    first: usize,
-    convert: Bound<'py, PyAny>,
-    wanted: Wanted,
-    settings: Settings,
-) -> PyResult<Batch<'py>> {
-    enum Held {
-        Array(Problem<'static>),
-        Converted(Py<Input>),
-    }
-    let (py, metric) = (convert.py(), input::metric(wanted.metric.as_deref())?);
-    let name = |index: usize| format!("instances[{index}]");
-    let hold = |(index, instance): (usize, &Bound<'py, PyAny>)| {
-        let plain = instance.is_exact_instance_of::<numpy::PyUntypedArray>();
-        let Some(array) = instance.extract::<PyReadonlyArray2<f64>>().ok().filter(|_| plain) else {
-            return Ok(Held::Converted(convert.call1((index, instance))?.extract()?));
-        };
-        let points = Points::new(
-            Vec::from_iter(array.as_array().iter().copied()),
-            array.shape()[1],
-            metric.unwrap_or(Metric::EUCLIDEAN),
-        );
-        Ok(Held::Array(
-            Cities::Points(points.map_err(|error| error.about(&name(index))).or_raise()?).into(),
-        ))
-    };
-    let held = (first..).zip(&instances).map(hold).collect::<PyResult<Vec<_>>>()?;
-    let problems = (first..).zip(&held).map(|(index, held)| {
-        let given = match held {
-            Held::Array(problem) => problem,
-            Held::Converted(input) => &input.get().0.problem,
-        };
-        wanted.apply(given, metric).map_err(|error| error.about(&name(index)))
-    });
-    let problems = problems.collect::<Result<Vec<_>, _>>().or_raise()?;
-    let (options, mut hooks) = (settings.options(0.0)?, settings.hooks());
-    let solutions = py
-        .detach(|| claec_tsp_core::solve_batch(&problems, first, &options, &mut hooks))
-        .or_raise()?;
-    Ok((
-        PyArray1::from_iter(
-            py,
-            solutions.iter().flat_map(|solution| &solution.tour).map(|&city| city.into()),
-        ),
-        PyArray1::from_iter(py, solutions.iter().map(|solution| solution.tour.len())),
-        PyArray1::from_iter(py, solutions.iter().map(|solution| solution.length.value())),
-        hooks.raised,
-    ))
+        py.detach(|| claec_tsp_core::lower_bound(&problem, &options, &mut watcher)).or_raise();
+    watcher.caller.raised.map_or(bound, Err)
 }

@@ -4,7 +4,7 @@
 
 use claec_tsp_core::{Metric, Norm, Rounding};
 
-use super::names::{Role, is_bare, is_generic, role};
+use super::names::{self, Meaning, Role, is_generic};
 use crate::error::{Result, invalid, require};
 use crate::input::{Kind, ReadOptions};
 
@@ -43,10 +43,17 @@ impl Heading {
             .as_ref()
             .map_or_else(|| format!("column {column}"), |name| format!("column {name:?}"))
     }
+}
 
-    fn role(&self) -> Option<(Role, Option<usize>)> {
-        role(self.name.as_deref()?)
-    }
+/// What each column's name says.
+type Meanings = [Option<Meaning>];
+
+fn role(meanings: &Meanings, column: usize) -> Option<Role> {
+    meanings[column].as_ref().map(|meaning| meaning.role)
+}
+
+fn with_role(meanings: &Meanings, wanted: Role) -> impl Iterator<Item = usize> {
+    (0..meanings.len()).filter(move |&column| role(meanings, column) == Some(wanted))
 }
 
 /// The columns to read, in the order that the metric takes them: 2 or 3 for points, 4 or 6 for
@@ -54,26 +61,28 @@ impl Heading {
 pub struct Columns {
     pub indices: Vec<usize>,
     pub metric: Metric,
+    /// Whether only the names x and y chose them, which do not say which is a latitude.
+    pub planar: bool,
 }
 
 /// Whether these names are a header that says where the coordinates are.
 pub fn recognises(names: &[String], options: &ReadOptions) -> bool {
-    let has =
-        |wanted: Role| names.iter().any(|name| role(name).is_some_and(|found| found.0 == wanted));
-    let asked = |column: &String| names.iter().any(|name| name.eq_ignore_ascii_case(column.trim()));
-    (has(Role::X) && has(Role::Y))
-        || (has(Role::Latitude) && has(Role::Longitude))
+    let meanings = names::meanings(names.iter().map(|name| Some(name.as_str())));
+    let asked = |column: &String| names.iter().any(|name| is_called(name, column.trim()));
+    !matches!(named_axes(&meanings, None), Ok([]))
         || (!options.columns.is_empty() && options.columns.iter().all(asked))
 }
 
 pub fn choose(headings: &[Heading], options: &ReadOptions) -> Result<Columns> {
     let strokes = options.kind == Some(Kind::Strokes);
-    let mut indices = if !options.columns.is_empty() {
-        options.columns.iter().map(|column| find(headings, column.trim())).collect::<Result<_>>()?
-    } else if let Some(indices) = by_name(headings, options)? {
-        indices
+    let meanings = &names::meanings(headings.iter().map(|heading| heading.name.as_deref()));
+    let mut indices = if options.columns.is_empty() {
+        match named_axes(meanings, options.metric)? {
+            [] => by_content(headings, meanings, options)?,
+            axes => by_name(headings, meanings, axes, options)?,
+        }
     } else {
-        by_content(headings, options)?
+        options.columns.iter().map(|column| find(headings, column.trim())).collect::<Result<_>>()?
     };
     let expected = if strokes { [4, 6] } else { [2, 3] };
     require!(
@@ -85,7 +94,7 @@ pub fn choose(headings: &[Heading], options: &ReadOptions) -> Result<Columns> {
         indices.iter().enumerate().all(|(at, column)| !indices[..at].contains(column)),
         "columns names one column twice"
     );
-    let role = |column: usize| headings[column].role().map(|role| role.0);
+    let role = |column: usize| role(meanings, column);
     let geographic = indices
         .iter()
         .all(|&column| matches!(role(column), Some(Role::Latitude | Role::Longitude)));
@@ -101,7 +110,8 @@ pub fn choose(headings: &[Heading], options: &ReadOptions) -> Result<Columns> {
             .filter(|pair| reversed(pair))
             .for_each(|pair| pair.swap(0, 1));
     }
-    Ok(Columns { indices, metric })
+    let planar = options.columns.is_empty() && role(indices[0]) == Some(Role::X);
+    Ok(Columns { indices, metric, planar })
 }
 
 fn listed(headings: &[Heading], columns: impl Iterator<Item = usize>) -> String {
@@ -114,14 +124,17 @@ fn listed(headings: &[Heading], columns: impl Iterator<Item = usize>) -> String 
     names.join(", ")
 }
 
+/// Whether two names agree but for letter case, and the apostrophe that a CSV tour may have added.
+fn is_called(name: &str, wanted: &str) -> bool {
+    name.trim_start_matches('\'').to_lowercase() == wanted.trim_start_matches('\'').to_lowercase()
+}
+
 fn find(headings: &[Heading], wanted: &str) -> Result<usize> {
     let matching = |same: &dyn Fn(&str) -> bool| -> Vec<usize> {
         (0..headings.len()).filter(|&at| headings[at].name.as_deref().is_some_and(same)).collect()
     };
-    let (exact, loose) = (
-        matching(&|name| name == wanted),
-        matching(&|name| name.to_lowercase() == wanted.to_lowercase()),
-    );
+    let (exact, loose) =
+        (matching(&|name| name == wanted), matching(&|name| is_called(name, wanted)));
     match (&exact[..], &loose[..]) {
         (&[column], _) | (_, &[column]) => Ok(column),
         (_, []) => wanted.parse().ok().filter(|&column| column < headings.len()).ok_or_else(|| {
@@ -136,79 +149,70 @@ fn find(headings: &[Heading], wanted: &str) -> Result<usize> {
     }
 }
 
-/// The columns that the header names as coordinates, if it names any.
-fn by_name(headings: &[Heading], options: &ReadOptions) -> Result<Option<Vec<usize>>> {
-    let with = |role: Role| -> Vec<usize> {
-        (0..headings.len())
-            .filter(|&at| {
-                headings[at].numeric && headings[at].role().is_some_and(|found| found.0 == role)
-            })
-            .collect()
-    };
-    let named = |role: Role| {
-        headings.iter().any(|heading| heading.role().is_some_and(|found| found.0 == role))
-    };
+/// The axes that the header names, if it names a pair of them.
+fn named_axes(meanings: &Meanings, metric: Option<Metric>) -> Result<&'static [Role]> {
+    let has = |role: Role| with_role(meanings, role).next().is_some();
     let (plane, globe) =
-        (named(Role::X) && named(Role::Y), named(Role::Latitude) && named(Role::Longitude));
-    let roles: &[Role] =
-        match (plane, globe, options.metric.map(|metric| metric.norm.radius().is_some())) {
-            (false, false, _) => return Ok(None),
-            (true, true, None) => {
-                return Err(invalid!(
-                    "the table has both x/y and lat/lon; {HINT}, or give a metric"
-                ));
-            }
-            (true, false, Some(true)) => {
-                return Err(invalid!(
-                    "x and y do not say which is the latitude; {HINT}, latitude first"
-                ));
-            }
-            (false, true, _) | (true, true, Some(true)) => &[Role::Latitude, Role::Longitude],
-            _ if with(Role::Z).is_empty() => &[Role::X, Role::Y],
-            _ => &[Role::X, Role::Y, Role::Z],
-        };
-    // A named column whose cells are not numbers is still meant, and fails on its first line.
-    let any_with = |role: Role| {
-        (0..headings.len())
-            .filter(move |&at| headings[at].role().is_some_and(|found| found.0 == role))
+        (has(Role::X) && has(Role::Y), has(Role::Latitude) && has(Role::Longitude));
+    match (plane, globe, metric.map(|metric| metric.norm.radius().is_some())) {
+        (false, false, _) => Ok(&[]),
+        (true, true, None) => {
+            Err(invalid!("the table has both x/y and lat/lon; {HINT}, or give a metric"))
+        }
+        (true, false, Some(true)) => {
+            Err(invalid!("x and y do not say which is the latitude; {HINT}, latitude first"))
+        }
+        (false, true, _) | (true, true, Some(true)) => Ok(&[Role::Latitude, Role::Longitude]),
+        _ => Ok(&[Role::X, Role::Y, Role::Z]),
+    }
+}
+
+/// The columns that the header names as these axes: one each, or two for strokes.
+fn by_name(
+    headings: &[Heading],
+    meanings: &Meanings,
+    axes: &[Role],
+    options: &ReadOptions,
+) -> Result<Vec<usize>> {
+    let end = |column: usize| meanings[column].as_ref().and_then(|meaning| meaning.end);
+    let candidates = |&role: &Role| {
+        let mut columns: Vec<usize> = with_role(meanings, role).collect();
+        // Text under x or y is still meant, and fails on its first line. Text under z is not.
+        if role == Role::Z || columns.iter().any(|&at| headings[at].numeric) {
+            columns.retain(|&at| headings[at].numeric);
+        }
+        columns.sort_by_key(|&column| end(column));
+        (!columns.is_empty()).then_some(columns)
     };
-    let mut axes: Vec<Vec<usize>> = roles
-        .iter()
-        .map(|&role| {
-            Some(with(role))
-                .filter(|found| !found.is_empty())
-                .unwrap_or_else(|| any_with(role).collect())
-        })
-        .collect();
-    let end = |column: usize| headings[column].role().and_then(|role| role.1);
-    axes.iter_mut().for_each(|columns| columns.sort_by_key(|&column| end(column)));
+    let axes: Vec<Vec<usize>> = axes.iter().filter_map(candidates).collect();
     let is_stroke =
         |columns: &Vec<usize>| matches!(columns[..], [a, b] if end(a).is_some() && end(a) < end(b));
     if axes.iter().all(is_stroke) && options.kind != Some(Kind::Points) {
-        return Ok(Some(
-            (0..2).flat_map(|end| axes.iter().map(move |columns| columns[end])).collect(),
-        ));
+        return Ok((0..2).flat_map(|end| axes.iter().map(move |columns| columns[end])).collect());
     }
-    let bare = |&column: &usize| headings[column].name.as_deref().is_some_and(is_bare);
-    let single = |columns: &Vec<usize>| match (
-        &columns[..],
-        &columns.iter().copied().filter(bare).collect::<Vec<_>>()[..],
-    ) {
-        (&[column], _) | (_, &[column]) => Ok(column),
-        _ => Err(invalid!(
-            "columns {} could each be a coordinate; {HINT}",
-            listed(headings, columns.iter().copied())
-        )),
+    let single = |columns: &Vec<usize>| {
+        let bare = |&at: &usize| meanings[at].as_ref().is_some_and(Meaning::is_bare);
+        let bare: Vec<usize> = columns.iter().copied().filter(bare).collect();
+        match (&columns[..], &bare[..]) {
+            (&[column], _) | (_, &[column]) => Ok(column),
+            _ => Err(invalid!(
+                "columns {} could each be a coordinate; {HINT}",
+                listed(headings, columns.iter().copied())
+            )),
+        }
     };
-    axes.iter().map(single).collect::<Result<_>>().map(Some)
+    axes.iter().map(single).collect()
 }
 
 /// The numeric columns, less the ids, if they can be read in only one way.
-fn by_content(headings: &[Heading], options: &ReadOptions) -> Result<Vec<usize>> {
+fn by_content(
+    headings: &[Heading],
+    meanings: &Meanings,
+    options: &ReadOptions,
+) -> Result<Vec<usize>> {
     let strokes = options.kind == Some(Kind::Strokes);
     let unnamed = |at: usize| headings[at].name.as_deref().is_none_or(is_generic);
-    let others =
-        (0..headings.len()).filter(|&at| headings[at].role().is_none_or(|role| role.0 != Role::Id));
+    let others = (0..headings.len()).filter(|&at| role(meanings, at) != Some(Role::Id));
     let mut numeric: Vec<usize> = others.clone().filter(|&at| headings[at].numeric).collect();
     let needed = if strokes { 4 } else { 2 };
     if numeric.len() > needed
@@ -234,7 +238,7 @@ fn by_content(headings: &[Heading], options: &ReadOptions) -> Result<Vec<usize>>
         return Ok(numeric);
     }
     // Names that we do not know count as coordinates only if there is nothing else to choose.
-    let alone = others.clone().all(|at| headings[at].numeric && headings[at].role().is_none());
+    let alone = others.clone().all(|at| headings[at].numeric && meanings[at].is_none());
     require!(
         alone && !strokes,
         "the names {names} do not say that they are the coordinates; {HINT}"

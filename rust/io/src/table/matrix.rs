@@ -2,81 +2,18 @@
 
 use std::collections::HashMap;
 
-use claec_tsp_core::{Cities, Matrix};
+use claec_tsp_core::{Cities, Matrix, memory};
 use csv::ByteRecord;
 
-use super::dialect::{
-    Dialect, Numbers, Sample, filled_width, is_comment, is_total, numeric_cells, rough_number,
-};
+use super::dialect::{Dialect, filled_width, is_comment, is_total};
+use super::frame::{Frame, is_blank};
+use super::numbers::{Numbers, numeric_cells};
 use super::rows::Rows;
 use crate::error::{Result, invalid, require};
 use crate::input::{Input, ReadOptions};
 use crate::source::Text;
 use crate::text::shown;
 use crate::weights;
-
-/// Where the distances lie in the table.
-struct Frame {
-    first_line: u64,
-    size: usize,
-    /// The names along the top, without the corner.
-    top: Option<Vec<Vec<u8>>>,
-    /// Whether each row starts with a name.
-    named: bool,
-}
-
-impl Frame {
-    fn find(sample: &Sample) -> Option<Self> {
-        let uncommented = || sample.iter().filter(|row| !is_comment(&row.1));
-        let width =
-            uncommented().filter(|row| numeric_cells(&row.1) > 0).map(|row| row.1.len()).max()?;
-        let is_title = |row: &ByteRecord| {
-            (row.len() + 1 < width && &row[0] != b"0")
-                || (filled_width(row) < 2 && numeric_cells(row) == 0)
-        };
-        let mut rows: Vec<_> = uncommented().skip_while(|row| is_title(&row.1)).collect();
-        // Of several lines of text, the last names the columns.
-        let texts = rows.iter().take_while(|row| numeric_cells(&row.1) == 0).count();
-        rows.drain(..texts.saturating_sub(1));
-        let (head, below) = (&rows.first()?.1, &rows[1..]);
-        let worded = head.iter().skip(1).any(is_word) && 2 * numeric_cells(head) < head.len();
-        let numbered = !worded && has_numbers_for_names(head, below);
-        let data = if worded || numbered { below } else { &rows[..] };
-        let cornered = worded && is_blank(&head[0]);
-        let named = numbered || cornered || data.get(1).is_some_and(|row| is_word(&row.1[0]));
-        let filled = rows.iter().map(|row| filled_width(&row.1)).max()?;
-        // A blank diagonal leaves the last row short, and a lower triangle every row.
-        let size =
-            filled.checked_sub(named.into())?.max(data.len().min(width - usize::from(named)));
-        let names =
-            || head.iter().take(filled_width(head)).skip(filled_width(head).saturating_sub(size));
-        let top =
-            (worded || numbered).then(|| names().map(|name| name.trim_ascii().to_vec()).collect());
-        Some(Self { first_line: data.first()?.0, size, top, named })
-    }
-}
-
-/// Whether a first row of numbers names the columns. A symmetric matrix also has the same numbers
-/// along its top and its side, but its corner is then like the rest of its diagonal.
-fn has_numbers_for_names(head: &ByteRecord, below: &[&(u64, ByteRecord)]) -> bool {
-    let names = || head.iter().take(filled_width(head)).skip(1);
-    let counts = |from: usize| {
-        names().zip(from..).all(|(name, number)| name == number.to_string().as_bytes())
-    };
-    let like_corner =
-        below.iter().zip(1..).all(|(row, at)| row.1.get(at).is_none_or(|cell| cell == &head[0]));
-    rough_number(&head[0]).is_none()
-        && below.iter().all(|row| names().any(|name| name == &row.1[0]))
-        && (!like_corner || counts(0) || counts(1))
-}
-
-fn is_word(cell: &[u8]) -> bool {
-    rough_number(cell).is_none() && !is_blank(cell)
-}
-
-fn is_blank(cell: &[u8]) -> bool {
-    matches!(cell.trim_ascii(), b"" | b"-" | b"NA")
-}
 
 pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
     require!(
@@ -85,52 +22,52 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
     );
     let (dialect, sample) = Dialect::detect(text.head())?;
     let frame = Frame::find(&sample).ok_or_else(|| invalid!("found no row of plain numbers"))?;
-    let (size, skip) = (frame.size, usize::from(frame.named));
+    let (mut size, skip) = (frame.size, usize::from(frame.named));
     weights::reserve(size)?;
 
     let mut names = Rows::new(Some(&ByteRecord::from(vec!["name"])), dialect.separator());
-    let (mut numbers, mut entries) = (Numbers::new(dialect, options.decimal)?, Vec::new());
-    let (mut records, mut record, mut lines) =
-        (dialect.records(text.into_stream()), ByteRecord::new(), Vec::new());
+    let mut numbers = Numbers::new(dialect, options.decimal)?;
+    let (mut records, mut record) = (dialect.records(text.into_stream()), ByteRecord::new());
+    // The filled cells of each row, one row after another, and each row's line and width.
+    let (mut entries, mut lines, mut widths) = (Vec::new(), Vec::new(), Vec::new());
+    let mut triangular = true;
     while let Some(line) = records.next(&mut record)? {
         if line < frame.first_line || (is_comment(&record) && numeric_cells(&record) + 1 < size) {
             continue;
         }
-        require!(
-            lines.len() <= size,
-            "line {line}: more rows than the {size} columns; a matrix is square"
-        );
-        require!(
-            filled_width(&record) <= size + skip,
-            "line {line} has {} cells, not {}",
-            record.len(),
-            size + skip
-        );
+        let (row, width) = (lines.len(), filled_width(&record).saturating_sub(skip));
+        triangular &= width <= row + 1;
+        if triangular && row >= size && width >= row {
+            size = row + 1;
+            Matrix::check_size(size)?;
+        }
+        require!(row <= size, "line {line}: more rows than the {size} columns; a matrix is square");
+        require!(width <= size, "line {line} has {} cells, not {}", record.len(), size + skip);
         require!(
             !is_total(&record[0]),
             "line {line} looks like a row of totals; remove it and its column"
         );
-        for column in 0..size {
-            let cell = record.get(column + skip).unwrap_or_default().trim_ascii();
-            let entry = numbers
-                .parse(line, cell)?
-                .or((is_blank(cell) || column == lines.len()).then_some(f64::NAN));
+        for (column, cell) in record.iter().skip(skip).take(width).enumerate() {
+            let cell = cell.trim_ascii();
+            let blank = || (is_blank(cell) || column == row).then_some(f64::NAN);
+            let entry = numbers.parse(line, cell)?.or_else(blank);
             entries.push(
                 entry.ok_or_else(|| invalid!("line {line}: {} is not a distance", shown(cell)))?,
             );
         }
         names.push(&record, skip);
         lines.push(line);
+        widths.push(width);
     }
     numbers.finish()?;
     // pandas numbers the columns when it leaves out the index.
-    if lines.len() == size + 1
-        && entries.iter().take(size).zip(0..).all(|(&entry, at)| entry == f64::from(at))
-    {
-        entries.drain(..size);
+    let numbered = || entries[..widths[0]].iter().copied().eq((0..size).map(|at| at as f64));
+    if lines.len() == size + 1 && !frame.named && numbered() {
+        entries.drain(..widths.remove(0));
         lines.remove(0);
     }
     require!(lines.len() == size, "{} rows of {size} distances; a matrix is square", lines.len());
+    pad_rows(&mut entries, &widths)?;
     if let Some(top) = frame.top.filter(|_| frame.named) {
         align_columns(&mut entries, &top, &names);
     }
@@ -139,6 +76,19 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
         rows: frame.named.then_some(names),
         ..Cities::Matrix(Matrix::new(entries, size)?).into()
     })
+}
+
+/// Makes rows of these widths square, with NaN in the cells that they lack.
+fn pad_rows(entries: &mut Vec<f64>, widths: &[usize]) -> Result<()> {
+    let (size, mut end) = (widths.len(), entries.len());
+    memory::require_room(8 * (size * size - end) as u64, &format!("a matrix of {size} cities"))?;
+    entries.resize(size * size, f64::NAN);
+    for (row, &width) in widths.iter().enumerate().rev() {
+        entries.copy_within(end - width..end, row * size);
+        entries[row * size..][width..size].fill(f64::NAN);
+        end -= width;
+    }
+    Ok(())
 }
 
 /// Puts the columns in the order of the rows, if the two have the same names.

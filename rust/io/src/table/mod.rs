@@ -5,14 +5,17 @@
 
 pub mod columns;
 mod dialect;
+mod frame;
 pub mod matrix;
 mod names;
+mod numbers;
 pub mod rows;
 mod survey;
 
 use csv::ByteRecord;
 
-use self::dialect::{Dialect, Numbers};
+use self::dialect::Dialect;
+use self::numbers::{Numbers, numeric_cells};
 use self::rows::Rows;
 use self::survey::Survey;
 use crate::error::{Result, invalid, require};
@@ -32,6 +35,7 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
     let (mut records, mut record) = (dialect.records(text.into_stream()), ByteRecord::new());
     let (width, globe) =
         (survey.headings.len(), chosen.metric.norm == claec_tsp_core::Norm::Haversine);
+    let mut total = None;
     'rows: while let Some(line) = records.next(&mut record)? {
         if line < survey.first_line {
             continue;
@@ -52,7 +56,7 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
                 _ if dialect::is_comment(&record)
                     && (record.len() != width
                         || chosen.indices.contains(&0)
-                        || dialect::numeric_cells(&record) == 0) =>
+                        || numeric_cells(&record) == 0) =>
                 {
                     values.truncate(before);
                     continue 'rows;
@@ -72,24 +76,34 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
              the separator",
             record.len()
         );
-        let sums_up = || {
-            let sum: f64 = values[..before].iter().step_by(chosen.indices.len()).sum();
-            (sum - values[before]).abs() <= 1e-4 * sum.abs()
-        };
-        require!(
-            !(dialect::is_total(&record[0]) && sums_up()),
-            "line {line} holds the columns' totals; remove it"
-        );
+        if dialect::is_total(&record[0]) {
+            total = Some((line, values.len()));
+        }
         if let Some(rows) = &mut rows {
             rows.push(&record, width);
         }
     }
     numbers.finish()?;
+    if let Some((line, end)) = total {
+        let sums = ends_in_sums(&values[..end], chosen.indices.len());
+        require!(!sums, "line {line} holds the columns' totals; remove it");
+    }
     let count = values.len() / chosen.indices.len();
     require!(count > 0, "the table has a header, but no rows");
     if let Some((line, stated)) = survey.stated_count {
         require!(stated == count, "line {line} announces {stated} rows, but {count} follow");
     }
     values.shrink_to_fit();
-    Ok(Input { rows, ..input::cities(values, chosen.indices.len(), chosen.metric)?.into() })
+    let cities = input::cities(values, chosen.indices.len(), chosen.metric)?;
+    Ok(Input { rows, planar: chosen.planar, ..cities.into() })
+}
+
+/// Whether the last row is the sum of two or more before it. A city may be called Total, too.
+fn ends_in_sums(values: &[f64], width: usize) -> bool {
+    let (rows, last) = values.split_at(values.len() - width);
+    let sums_up = |(axis, stated): (usize, &f64)| {
+        let sum: f64 = rows[axis..].iter().step_by(width).sum();
+        (sum - stated).abs() <= 1e-3 * sum.abs()
+    };
+    rows.len() >= 2 * width && last.iter().enumerate().all(sums_up)
 }

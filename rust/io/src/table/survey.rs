@@ -6,8 +6,9 @@
 use csv::ByteRecord;
 
 use super::columns::{self, Heading};
-use super::dialect::{Dialect, Sample, filled_width, is_comment, numeric_cells, rough_number};
-use crate::error::{Result, invalid, require};
+use super::dialect::{Dialect, Sample, filled_width, is_comment};
+use super::numbers::{numeric_cells, rough_number};
+use crate::error::{Result, require};
 use crate::input::ReadOptions;
 use crate::text;
 
@@ -24,111 +25,125 @@ pub struct Survey {
 
 impl Survey {
     pub fn new(sample: &Sample, dialect: Dialect, options: &ReadOptions) -> Result<Self> {
-        let rows: Vec<&ByteRecord> = sample.iter().map(|row| &row.1).collect();
-        let is_data = |row: &ByteRecord| {
-            numeric_cells(row) >= 2 && !(is_comment(row) && dialect == Dialect::Whitespace)
+        let top = Top::new(sample, dialect);
+        let regular = top.first_regular_row();
+        let header = top.header_above(regular, options);
+        require!(
+            header.is_some() || top.width.is_some(),
+            "line {}: found no header with x and y or lat and lon, and no row with two numbers",
+            sample[0].0
+        );
+        let (first, stated_count) = match header {
+            Some(at) => (at + 1, None),
+            None => top.reach_back(regular),
         };
-        let mut widths: Vec<usize> =
-            rows.iter().filter(|row| is_data(row)).map(|row| row.len()).collect();
-        widths.sort_unstable();
-        let width = widths.get(widths.len() / 2).copied();
-        // A title may hold numbers, but not the same number of cells with the same first one.
-        let opens_with_number = |row: &ByteRecord| row.get(0).and_then(rough_number).is_some();
-        let regular = |row: &ByteRecord| {
-            is_data(row)
-                && (Some(row.len()) == width
-                    || dialect != Dialect::Whitespace
-                    || opens_with_number(row))
-        };
-        let mut first = rows.iter().position(|row| regular(row)).unwrap_or(rows.len());
-        if rows.get(first).is_some_and(|row| is_frame_header(row)) {
-            first += 1;
-        }
-
-        let names = |row: &ByteRecord| names_in(row, dialect);
-        let spans_table = |at: &usize| {
-            width.is_none_or(|width| {
-                dialect != Dialect::Whitespace || names(rows[*at]).len() == width
-            })
-        };
-        let named = (0..first)
-            .rev()
-            .filter(spans_table)
-            .find(|&at| columns::recognises(&names(rows[at]), options));
-        let header = named.or_else(|| {
-            let at = first.checked_sub(1).filter(spans_table)?;
-            let filled = rows[at].iter().filter(|cell| !cell.trim_ascii().is_empty()).count();
-            let full = filled >= 2 && filled_width(rows[at]) + 1 >= filled_width(rows.get(first)?);
-            (full && (numeric_cells(rows[at]) == 0 || is_frame_header(rows[at]))).then_some(at)
-        });
-        let mut stated_count = None;
-        match header {
-            Some(at) => first = at + 1,
-            None if width.is_none() => {
-                return Err(invalid!(
-                    "line {}: found no header with x and y or lat and lon, and no row with two \
-                     numbers",
-                    sample[0].0
-                ));
-            }
-            None => {
-                let damaged = |row: &ByteRecord| {
-                    !is_comment(row)
-                        && numeric_cells(row) > 0
-                        && (Some(row.len()) == width || opens_with_number(row))
-                };
-                while let Some(row) =
-                    first.checked_sub(1).map(|at| rows[at]).filter(|row| damaged(row))
-                {
-                    let count = text::number(row[0].trim_ascii())
-                        .and_then(text::index)
-                        .filter(|_| row.len() == 1);
-                    if let Some(count) = count {
-                        stated_count = Some((sample[first - 1].0, count as usize));
-                        break;
-                    }
-                    first -= 1;
-                }
-            }
-        }
-
-        let data: Vec<&ByteRecord> =
-            rows[first..].iter().copied().filter(|row| is_data(row) || !is_comment(row)).collect();
-        let mut names = header.map(|at| names(rows[at]));
-        // R writes no name above its row labels.
-        if let Some(names) = names.as_mut().filter(|names| {
-            !data.is_empty() && data.iter().all(|row| filled_width(row) == names.len() + 1)
-        }) && data.iter().zip(1..).all(|(row, number)| row[0] == *number.to_string().as_bytes())
-        {
-            names.insert(0, String::new());
-        }
+        let mut data = top.rows[first..].to_vec();
+        data.retain(|row| top.is_data(row) || !is_comment(row));
         require!(
             header.is_some() || !opens_with_a_preamble(&data),
             "line {} may be a header or a city; remove it, or write it with decimal points",
             sample[first].0
         );
-        let usual_width = width.unwrap_or(0);
+
+        let names = header.map(|at| names_over(names_in(top.rows[at], dialect), &data));
+        let usual_width = top.width.unwrap_or(0);
         let width = names.as_ref().map_or(usual_width, Vec::len);
         let heading = |column: usize| {
-            let cells = data.iter().map(|row| row.get(column).and_then(rough_number));
-            Heading::new(
-                names.as_ref().map(|names| names[column].clone()),
-                &cells.collect::<Vec<_>>(),
-            )
+            let cells: Vec<_> = data.iter().map(|row| rough_number(row.get(column)?)).collect();
+            Heading::new(names.as_ref().map(|names| names[column].clone()), &cells)
+        };
+        let as_written = |row: &ByteRecord| match dialect {
+            Dialect::Separated(_) if row.len() == width && !is_comment(row) => row.clone(),
+            _ => names.iter().flatten().collect(),
         };
         Ok(Self {
             headings: (0..width).map(heading).collect(),
-            header: header.map(|at| match dialect {
-                Dialect::Separated(_) if rows[at].len() == width && !is_comment(rows[at]) => {
-                    rows[at].clone()
-                }
-                _ => names.iter().flatten().collect(),
-            }),
+            header: header.map(|at| as_written(top.rows[at])),
             first_line: header.map_or_else(|| sample[first].0, |at| sample[at].0 + 1),
             usual_width,
-            stated_count,
+            stated_count: stated_count.map(|count| (sample[first - 1].0, count)),
         })
     }
+}
+
+/// The first rows of a table.
+struct Top<'a> {
+    rows: Vec<&'a ByteRecord>,
+    dialect: Dialect,
+    /// The median number of cells in a row of data, if there is such a row.
+    width: Option<usize>,
+}
+
+impl<'a> Top<'a> {
+    fn new(sample: &'a Sample, dialect: Dialect) -> Self {
+        let top = Self { rows: sample.iter().map(|row| &row.1).collect(), dialect, width: None };
+        let mut widths: Vec<usize> =
+            top.rows.iter().filter(|row| top.is_data(row)).map(|row| row.len()).collect();
+        widths.sort_unstable();
+        Self { width: widths.get(widths.len() / 2).copied(), ..top }
+    }
+
+    fn is_data(&self, row: &ByteRecord) -> bool {
+        numeric_cells(row) >= 2 && !(is_comment(row) && self.dialect == Dialect::Whitespace)
+    }
+
+    /// A title may hold numbers, but it neither opens with one nor is as wide as the data.
+    fn is_shaped_like_data(&self, row: &ByteRecord) -> bool {
+        Some(row.len()) == self.width || row.get(0).and_then(rough_number).is_some()
+    }
+
+    /// The first row that is surely data.
+    fn first_regular_row(&self) -> usize {
+        let regular = |row: &&ByteRecord| {
+            self.is_data(row)
+                && (self.dialect != Dialect::Whitespace || self.is_shaped_like_data(row))
+        };
+        let first = self.rows.iter().position(regular);
+        first.map_or(self.rows.len(), |at| at + usize::from(is_frame_header(self.rows[at])))
+    }
+
+    /// The nearest row above `first` that names coordinates, or else a full row of text just above.
+    fn header_above(&self, first: usize, options: &ReadOptions) -> Option<usize> {
+        let names = |at: usize| names_in(self.rows[at], self.dialect);
+        let spans_table = |&at: &usize| {
+            self.dialect != Dialect::Whitespace
+                || self.width.is_none_or(|width| names(at).len() == width)
+        };
+        let mut above = (0..first).rev().filter(spans_table);
+        above.find(|&at| columns::recognises(&names(at), options)).or_else(|| {
+            let at = first.checked_sub(1).filter(spans_table)?;
+            let row = self.rows[at];
+            let filled = row.iter().filter(|cell| !cell.trim_ascii().is_empty()).count();
+            let full = filled >= 2 && filled_width(row) + 1 >= filled_width(self.rows.get(first)?);
+            (full && (numeric_cells(row) == 0 || is_frame_header(row))).then_some(at)
+        })
+    }
+
+    /// Takes in the rows above `first` that may be damaged data, so that they are reported.
+    /// Returns the new first row, and the row count if the line above it gives one.
+    fn reach_back(&self, first: usize) -> (usize, Option<usize>) {
+        for (at, row) in self.rows[..first].iter().enumerate().rev() {
+            if is_comment(row) || numeric_cells(row) == 0 || !self.is_shaped_like_data(row) {
+                return (at + 1, None);
+            }
+            let count = text::number(row[0].trim_ascii()).and_then(text::index);
+            if let Some(count) = count.filter(|_| row.len() == 1) {
+                return (at + 1, Some(count as usize));
+            }
+        }
+        (0, None)
+    }
+}
+
+/// A name for each column of the data. R writes none above its row numbers.
+fn names_over(mut names: Vec<String>, data: &[&ByteRecord]) -> Vec<String> {
+    let numbered = |(row, number): (&&ByteRecord, usize)| {
+        filled_width(row) == names.len() + 1 && row[0] == *number.to_string().as_bytes()
+    };
+    if !data.is_empty() && data.iter().zip(1..).all(numbered) {
+        names.insert(0, String::new());
+    }
+    names
 }
 
 /// Whether the only row without decimal points is the first, and reads `0,1` as pandas writes it,

@@ -1,0 +1,76 @@
+//! Tours as the problem's own rows in a new order. Each row is found again by its coordinates.
+
+use std::cmp::Ordering;
+
+use claec_tsp_core::{Cities, Metric, Problem};
+
+use crate::error::{Result, require};
+use crate::input::{Input, Kind, ReadOptions};
+use crate::source::Text;
+use crate::{table, text};
+
+/// The tour, and which strokes it flips.
+pub fn read(
+    text: Text<'_>,
+    problem: &Problem,
+    options: &ReadOptions,
+) -> Result<(Vec<u32>, Vec<bool>)> {
+    let strokes = matches!(problem.cities, Cities::Strokes { .. });
+    // TSPLIB's latitudes are written back as plain x and y.
+    let metric = options.metric.filter(|metric| metric.rounding == Metric::EUCLIDEAN.rounding);
+    let kind = Some(if strokes { Kind::Strokes } else { Kind::Points });
+    let has_ids = text.head().starts_with(b"id,");
+    let options = ReadOptions { kind, metric, keep_rows: strokes || has_ids, ..options.clone() };
+    let listed = table::read(text, &options)?;
+    let (cities, rows) = (problem.len(), listed.problem.len());
+    require!(rows == cities, "the tour has {rows} cities, not {cities}");
+
+    let by_id = [0.0, 1.0].into_iter().find_map(|base| by_id(&listed, problem, base));
+    let tour = match by_id.filter(|_| has_ids) {
+        Some(tour) => tour,
+        None => by_place(&listed.problem, problem)?,
+    };
+    problem.check_tour(&tour, "the tour", 0)?;
+    let mut flipped = vec![false; if strokes { cities } else { 0 }];
+    if let Some(rows) = listed.rows.filter(|_| strokes) {
+        for (row, &city) in tour.iter().enumerate() {
+            flipped[city as usize] =
+                rows.row(row).next_back().is_some_and(|cell| cell.eq_ignore_ascii_case(b"true"));
+        }
+    }
+    Ok((tour, flipped))
+}
+
+/// The ids in the first column, if they agree with the coordinates. They tell equal points apart.
+fn by_id(listed: &Input, problem: &Problem, base: f64) -> Option<Vec<u32>> {
+    let rows = listed.rows.as_ref()?;
+    let city = |row: usize| {
+        let city = text::index(text::number(rows.row(row).next()?)? - base)?;
+        let agrees = (city as usize) < problem.len()
+            && problem.coordinates(city as usize) == listed.problem.coordinates(row);
+        agrees.then_some(city)
+    };
+    (0..problem.len()).map(city).collect()
+}
+
+/// Sorts both sides by their coordinates, and pairs them off.
+fn by_place(listed: &Problem, problem: &Problem) -> Result<Vec<u32>> {
+    let compare = |a: &[f64], b: &[f64]| a.partial_cmp(b).unwrap_or(Ordering::Equal);
+    let sorted = |side: &Problem| {
+        let mut order: Vec<usize> = (0..side.len()).collect();
+        order.sort_by(|&a, &b| compare(side.coordinates(a), side.coordinates(b)));
+        order
+    };
+    let mut tour = vec![0; problem.len()];
+    for (row, city) in sorted(listed).into_iter().zip(sorted(problem)) {
+        // Where the two first differ, the lesser is the one without a partner.
+        let (found, wanted) = (listed.coordinates(row), problem.coordinates(city));
+        require!(
+            found >= wanted,
+            "the tour: row {row}, {found:?}, is no city of the problem or stands too often"
+        );
+        require!(found == wanted, "the tour lacks city {city}, {wanted:?}");
+        tour[row] = city as u32;
+    }
+    Ok(tour)
+}
