@@ -47,23 +47,13 @@ def instance(name: str) -> Path:
 
 
 def process(*line: Any) -> tuple[str, dict[str, float]]:
-    """Runs a program. Returns its output, and its wall seconds, CPU seconds and peak bytes.
-
-    The peak starts from this script's own size, so it says nothing below about 100 MB.
-    """
-    began = time.perf_counter()
-    with subprocess.Popen(list(map(str, line)), stdout=subprocess.PIPE, text=True) as child:
-        assert child.stdout is not None
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
+    """Runs a program. Returns its output, and its wall seconds, CPU seconds and peak bytes."""
+    meter = [sys.executable, "-S", Path(__file__).with_name("meter.py")]
+    done = subprocess.run([*meter, *map(str, line)], stdout=subprocess.PIPE, text=True, check=False)
+    if done.returncode:
         sys.exit(f"{line} failed")
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return output, {
-        "seconds": time.perf_counter() - began,
-        "cpu": usage.ru_utime + usage.ru_stime,
-        "bytes": peak,
-    }
+    output, _, used = done.stdout.rpartition("\0")
+    return output, dict(zip(("seconds", "cpu", "bytes"), map(float, used.split()), strict=True))
 
 
 def ours(*options: Any) -> Callable[[Any, int], dict[str, Any]]:
@@ -74,6 +64,11 @@ def ours(*options: Any) -> Callable[[Any, int], dict[str, Any]]:
         return {"solver": "claec-tsp", "length": json.loads(output)["length"], **used}
 
     return solve
+
+
+def count(text: str) -> int:
+    """A size on the command line, such as 1e6."""
+    return int(float(text))
 
 
 def timed(work: Callable[[], T]) -> tuple[T, float]:

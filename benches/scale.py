@@ -7,7 +7,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from common import COMMAND, KNOWN, ours, process, show
+from common import COMMAND, KNOWN, count, ours, process, show
 
 
 def estimated_optimum(cities: int) -> float:
@@ -17,7 +17,7 @@ def estimated_optimum(cities: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", nargs="+", type=lambda text: int(float(text)))
+    parser.add_argument("sizes", nargs="+", type=count)
     parser.add_argument("--format", choices=["tsp", "npy"], default="tsp")
     parser.add_argument("--bound", action="store_true", help="time the lower bound instead")
     args, options = parser.parse_known_args()

@@ -1,159 +1,113 @@
-"""Each shape and kind of problem against the closed tour of uniform points.
+"""Each kind of problem and each format at a size and at ten times it, by command and in Python.
 
-python benches/width.py 100000 --effort fast --linkern PATH
+python benches/width.py 1e5
 """
 
 from __future__ import annotations
 
 import argparse
-import json
-import re
 import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import claec_tsp as ct
 import numpy as np
-from common import COMMAND, process, show, timed
+import polars as pl
+from common import COMMAND, count, process, show, timed
+
+Case = tuple[str, list[Any], Callable[[], Any]]
+"""A name, the command's arguments, and the same work in Python."""
 
 
-def shapes(n: int) -> dict[str, Any]:
-    """Ugly point sets, on whole numbers up to 10⁸ so that linkern measures them alike."""
-    rng = np.random.default_rng(0)
-    along, square = rng.random(n), rng.random((n, 2))
-
-    def polar(radius: Any, turns: Any) -> Any:
-        return (
-            np.column_stack(
-                [radius * np.cos(2 * np.pi * turns), radius * np.sin(2 * np.pi * turns)]
-            )
-            / 2
-        )
-
-    side = int(n**0.5)
-    unit = {
-        "uniform": square,
-        "clustered": ct.generate("clustered", n) / 1e6,
-        "line": np.column_stack([along, 1 - 0.6 * along]),
-        "ring": polar(1, along),
-        "noisy ring": polar(1 + rng.normal(0, 6 / n, n), along),
-        "spiral": polar(along**0.5, 30 * along**0.5),
-        "grid": rng.permutation(np.indices((side, side)).reshape(2, -1).T) / 1000,
-        "duplicates": square[rng.integers(n // 100, size=n)],
-        "core, outliers": np.where(np.arange(n)[:, None] < 100, square, 0.5 + square / 1000),
-        "density 1e6": polar(1000.0**-along, square[:, 0]),
-    }
-    return {name: np.round(points * 1e8) for name, points in unit.items()}
+def solving(name: str, path: Path, values: Any, solve: Callable[..., Any], *flags: Any) -> Case:
+    np.save(path, values)
+    return name, ["solve", path, "--effort", "fast", *flags], partial(solve, effort="fast")
 
 
-def by_shape(n: int, effort: str, linkern: Path | None, folder: Path) -> None:
-    rows = []
-    for name, points in shapes(n).items():
-        path = folder / "shape.tsp"
-        header = (
-            f"TYPE : TSP\nDIMENSION : {len(points)}\nEDGE_WEIGHT_TYPE : EUC_2D\nNODE_COORD_SECTION"
-        )
-        np.savetxt(
-            path,
-            np.column_stack([np.arange(len(points)) + 1, points]),
-            "%d",
-            header=header,
-            comments="",
-        )
-        output, used = process(COMMAND, "solve", path, "--effort", effort, "--json")
-        row = {
-            "shape": name,
-            "command s": used["seconds"],
-            "Python s": ct.solve(points, effort=effort).seconds,
-        }
-        if linkern:
-            # It hangs or overflows on some of these, so it gets a time limit and may give nothing.
-            peer, used = process(
-                "sh", "-c", 'timeout 20 "$0" -s 1 -R 0 "$1" 2>&1; true', linkern, path
-            )
-            found = re.findall(r"Final Cycle: (\d+)", peer)
-            row["linkern s"] = used["seconds"]
-            row["length over linkern"] = (
-                json.loads(output)["length"] / int(found[0]) if found else None
-            )
-        rows.append(row)
-    show(rows, 4)
+def kinds(n: int, folder: Path) -> Iterator[Case]:
+    """The matrices have 100 n entries, so that they too grow tenfold."""
+    rng, path = np.random.default_rng(n), folder / "kind.npy"
+    plane, space = rng.random((n, 2)), rng.random((n, 3))
+    globe = plane * (160, 360) - (80, 180)
+    for name, points, keywords in (
+        ("closed tour", plane, {}),
+        ("free path", plane, {"closed": False}),
+        ("pinned path", plane, {"start": 0, "end": 1}),
+        ("manhattan", plane, {"metric": "manhattan"}),
+        ("chebyshev", plane, {"metric": "chebyshev"}),
+        ("haversine", globe, {"metric": "haversine"}),
+        ("3-D", space, {}),
+    ):
+        flags = ["--open" if key == "closed" else f"--{key}={to}" for key, to in keywords.items()]
+        yield solving(name, path, points, partial(ct.solve, points, **keywords), *flags)
+    ends = plane + rng.normal(0, 2 / n**0.5, (n, 2))
+    for name, flags in (("strokes", []), ("strokes, no flips", ["--no-flip"])):
+        solve = partial(ct.solve_strokes, plane, ends, not flags)
+        yield solving(name, path, np.hstack([plane, ends]), solve, "--strokes", *flags)
+    few = plane[: int((100 * n) ** 0.5)]
+    matrix = np.hypot(*(few.T[:, None] - few.T[:, :, None]))
+    yield solving("matrix", path, matrix, partial(ct.solve_matrix, matrix))
+    matrix = matrix * rng.uniform(1, 1.2, matrix.shape)
+    yield solving("asymmetric matrix", path, matrix, partial(ct.solve_matrix, matrix))
+    np.save(path, plane)
+    yield "lower bound", ["bound", path], partial(ct.lower_bound, plane)
 
 
-def by_kind(n: int, effort: str) -> None:
-    rng = np.random.default_rng(0)
-    points, space = rng.random((n, 2)), rng.random((n, 3))
-    ends = points + rng.normal(0, 2 / n**0.5, (n, 2))
-    calls = {
-        "closed tour": lambda: ct.solve(points, effort=effort),
-        "path": lambda: ct.solve(points, effort=effort, closed=False),
-        "pinned path": lambda: ct.solve(points, effort=effort, start=0, end=1),
-        "manhattan": lambda: ct.solve(points, effort=effort, metric="manhattan"),
-        "chebyshev": lambda: ct.solve(points, effort=effort, metric="chebyshev"),
-        "haversine": lambda: ct.solve(
-            points * (160, 360) - (80, 180), effort=effort, metric="haversine"
-        ),
-        "3-D": lambda: ct.solve(space, effort=effort),
-        "strokes": lambda: ct.solve_strokes(points, ends, effort=effort),
-        "strokes, no flips": lambda: ct.solve_strokes(points, ends, False, effort=effort),
-        "lower bound": lambda: ct.lower_bound(points),
-    }
-    seconds = {name: timed(call)[1] for name, call in calls.items()}
-    show(
-        [
-            {"kind": name, "seconds": s, "ratio": s / seconds["closed tour"]}
-            for name, s in seconds.items()
-        ],
-        2,
-    )
-
-
-def by_format(n: int, folder: Path) -> None:
-    points, rows = np.random.default_rng(0).random((n, 2)) * 1000, []
+def formats(n: int, folder: Path) -> Iterator[Case]:
+    """Reading is timed in Python alone. The command's `check` also reads and measures a tour."""
+    points = np.random.default_rng(n).random((n, 2)) * 1000
     for ending in (".tsp", ".tsp.gz", ".csv", ".npy"):
         process(COMMAND, "generate", "uniform", n, "-o", folder / f"whole{ending}")
     np.savetxt(folder / "real.csv", points, "%.6f", ",")
     np.savetxt(folder / "real.txt", points)
-    (folder / "comma.csv").write_text(
-        (folder / "real.csv").read_text().replace(",", ";").replace(".", ",")
+    named = pl.DataFrame(points.round(6), ["x", "y"]).select(
+        pl.format("stop {}", pl.int_range(n)), pl.all()
     )
-    for path in sorted({*folder.iterdir()} - {folder / "shape.tsp"}):
-        seconds = min(timed(lambda: ct.read(path))[1] for _ in range(3))  # noqa: B023
-        rows.append(
-            {
-                "file": f"read {path.name}",
-                "seconds": seconds,
-                "MB/s": path.stat().st_size / seconds / 1e6,
-            }
-        )
-    result = ct.solve(points, effort="fast")
-    for ending in (".tour", ".csv", ".npy", ".edg", ".png", ".svg"):
+    named.write_csv(folder / "named.csv", separator=";", decimal_comma=True)
+    paths, result = sorted(folder.iterdir()), ct.solve(points, effort="fast")
+    result.save(order := folder / "order.npy")
+    for path in paths:
+        yield f"read {path.name}", ["check", path, order], partial(ct.read, path)
+    np.save(source := folder / "points.npy", points)
+    for ending in (".tour", ".csv", ".npy", ".cyc", ".edg"):
         path = folder / f"tour{ending}"
-        seconds = timed(lambda: result.save(path))[1]  # noqa: B023
-        rows.append(
-            {
-                "file": f"write {ending}",
-                "seconds": seconds,
-                "MB/s": path.stat().st_size / seconds / 1e6,
-            }
+        writing = ["solve", source, "--time-limit", 0, "-o", path]
+        yield f"write {path.name}", writing, partial(result.save, path)
+        yield (
+            f"read {path.name}",
+            ["check", source, path],
+            partial(ct.read_tour, path, result.problem),
         )
-    show(rows)
+    for path in (folder / "tour.png", folder / "tour.svg"):
+        yield f"write {path.name}", ["plot", source, order, "-o", path], partial(result.save, path)
+
+
+def measure(cases: Callable[[int, Path], Iterator[Case]], n: int, repeats: int) -> pl.DataFrame:
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        for name, arguments, call in cases(n, Path(folder)):
+            runs = [process(COMMAND, *arguments)[1] for _ in range(repeats)]
+            row = {"case": name, "command s": min(run["seconds"] for run in runs)}
+            row["MB"], row["Python s"] = runs[0]["bytes"] / 1e6, min(timed(call)[1] for _ in runs)
+            if (file := Path(folder, name.split()[-1])).exists():
+                row["MB/s"] = file.stat().st_size / 1e6 / row["Python s"]
+            rows.append(row)
+    return pl.DataFrame(rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cities", type=lambda text: int(float(text)))
-    parser.add_argument("--effort", default="fast")
-    parser.add_argument("--linkern", type=Path)
-    parser.add_argument("--only", nargs="+", default=["shapes", "kinds", "formats"])
+    parser.add_argument("cities", type=count)
+    parser.add_argument("--only", choices=["kinds", "formats"])
+    parser.add_argument("--repeats", type=int, default=2, help="the quickest counts")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        if "shapes" in args.only:
-            by_shape(args.cities, args.effort, args.linkern, Path(folder))
-        if "kinds" in args.only:
-            by_kind(args.cities, args.effort)
-        if "formats" in args.only:
-            by_format(args.cities, Path(folder))
+    for cases in (kinds, formats):
+        if args.only in (None, cases.__name__):
+            small, large = (measure(cases, args.cities * k, args.repeats) for k in (1, 10))
+            growing = ("command s", "Python s", "MB")
+            show(large.with_columns((large[c] / small[c]).alias(f"{c}: growth") for c in growing))
 
 
 if __name__ == "__main__":
