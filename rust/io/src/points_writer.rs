@@ -7,7 +7,7 @@ use claec_tsp_core::Points;
 use crate::error::Result;
 use crate::npy;
 use crate::output::Output;
-use crate::text::{one_line, write_number};
+use crate::text::{one_line, write_line};
 
 /// Writes points as `.tsp`, `.csv` or `.npy`. They are made only once the path has been checked.
 pub fn write_points(
@@ -38,12 +38,9 @@ pub fn write_points(
         let mut line = Vec::new();
         for city in 0..count {
             line.clear();
-            for value in tsplib.then_some(city as f64 + 1.0).iter().chain(points.row(city)) {
-                write_number(&mut line, *value)?;
-                line.push(if tsplib { b' ' } else { b',' });
-            }
-            line.pop();
-            line.push(b'\n');
+            let id = tsplib.then_some(city as f64 + 1.0);
+            let values = id.iter().chain(points.row(city)).copied();
+            write_line(&mut line, values, if tsplib { b' ' } else { b',' });
             out.write_all(&line)?;
         }
         Ok(out.write_all(if tsplib { b"EOF\n" } else { b"" })?)

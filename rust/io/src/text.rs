@@ -1,6 +1,6 @@
 //! Lines, words and numbers, straight from bytes and back.
 
-use std::io::{Read, Write};
+use std::io::Read;
 
 use crate::error::{Result, invalid};
 use crate::source::Stream;
@@ -106,11 +106,21 @@ pub fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-/// The shortest text that reads back as the same number.
-pub fn write_number(out: &mut Vec<u8>, value: f64) -> std::io::Result<()> {
+/// Appends the shortest text that reads back as the same number.
+pub fn write_number(out: &mut Vec<u8>, value: f64) {
     if (value as i64) as f64 == value {
-        out.write_all(itoa::Buffer::new().format(value as i64).as_bytes())
+        out.extend_from_slice(itoa::Buffer::new().format(value as i64).as_bytes());
     } else {
-        write!(out, "{value:?}")
+        out.extend_from_slice(zmij::Buffer::new().format(value).as_bytes());
     }
+}
+
+/// Appends a line of numbers.
+pub fn write_line(out: &mut Vec<u8>, values: impl IntoIterator<Item = f64>, separator: u8) {
+    for value in values {
+        write_number(out, value);
+        out.push(separator);
+    }
+    out.pop();
+    out.push(b'\n');
 }

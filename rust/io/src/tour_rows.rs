@@ -46,11 +46,13 @@ fn by_id(listed: &Input, problem: &Problem, base: f64) -> Option<Vec<u32>> {
     let rows = listed.rows.as_ref()?;
     let city = |row: usize| {
         let city = text::index(text::number(rows.row(row).next()?)? - base)?;
-        let agrees = (city as usize) < problem.len()
-            && problem.coordinates(city as usize) == listed.problem.coordinates(row);
-        agrees.then_some(city)
+        ((city as usize) < problem.len()).then_some(city)
     };
-    (0..problem.len()).map(city).collect()
+    let tour: Vec<u32> = (0..problem.len()).map(city).collect::<Option<_>>()?;
+    let agrees = |(row, &city): (usize, &u32)| {
+        problem.coordinates(city as usize) == listed.problem.coordinates(row)
+    };
+    tour.iter().enumerate().all(agrees).then_some(tour)
 }
 
 /// Sorts both sides by their coordinates, and pairs them off.

@@ -10,7 +10,10 @@ use crate::error::{Result, require};
 use crate::input::Origin;
 use crate::npy;
 use crate::output::Output;
-use crate::text::{self, one_line, write_number};
+use crate::text::{self, one_line, write_line, write_number};
+
+/// Cities that are looked up before any of them is formatted, so that their cache misses overlap.
+const BATCH: usize = 1024;
 
 /// A place to write the tours of one problem.
 pub struct TourFile(pub(crate) Output);
@@ -61,29 +64,41 @@ impl TourFile {
                 writeln!(out, "{cities}")?;
                 write_indices(out, tour, 0)
             }
-            _ => {
-                writeln!(out, "{cities} {}", problem.steps(tour, flipped).count())?;
-                for (at, length) in problem.steps(tour, flipped).enumerate() {
-                    // linkern reads whole numbers only.
-                    writeln!(out, "{} {} {}", tour[at], tour[(at + 1) % cities], length.round())?;
-                }
-                Ok(())
-            }
+            _ => write_edges(out, problem, tour, flipped),
         })
     }
 }
 
-fn write_indices(out: &mut dyn Write, tour: &[u32], base: u32) -> Result<()> {
-    let (mut digits, mut lines) = (itoa::Buffer::new(), Vec::new());
-    for part in tour.chunks(1 << 13) {
+/// Writes a line of numbers for each row.
+fn write_lines<const N: usize>(
+    out: &mut dyn Write,
+    rows: impl Iterator<Item = [f64; N]>,
+) -> Result<()> {
+    let (mut rows, mut lines) = (rows.peekable(), Vec::new());
+    while rows.peek().is_some() {
         lines.clear();
-        for city in part {
-            lines.extend_from_slice(digits.format(city + base).as_bytes());
-            lines.push(b'\n');
-        }
+        let batch: Vec<_> = rows.by_ref().take(BATCH).collect();
+        batch.into_iter().for_each(|row| write_line(&mut lines, row, b' '));
         out.write_all(&lines)?;
     }
     Ok(())
+}
+
+fn write_indices(out: &mut dyn Write, tour: &[u32], base: u32) -> Result<()> {
+    write_lines(out, tour.iter().map(|&city| [f64::from(city + base)]))
+}
+
+fn write_edges(
+    out: &mut dyn Write,
+    problem: &Problem,
+    tour: &[u32],
+    flipped: &[bool],
+) -> Result<()> {
+    let steps = problem.steps(tour, flipped);
+    writeln!(out, "{} {}", tour.len(), steps.len())?;
+    let ends = tour.iter().zip(tour.iter().cycle().skip(1));
+    // linkern reads whole numbers only.
+    write_lines(out, ends.zip(steps).map(|((&a, &b), step)| [a.into(), b.into(), step.round()]))
 }
 
 /// Keeps a spreadsheet from running a cell as a formula.
@@ -128,21 +143,25 @@ fn write_rows(
         writer.write_record(header.into_iter().chain(strokes.then(|| "flipped".into())))?;
     }
     let mut number = Vec::new();
-    for city in tour.iter().map(|&city| city as usize) {
-        if made_up {
-            writer.write_field(itoa::Buffer::new().format(city + origin.base))?;
-            for &value in problem.coordinates(city) {
+    for batch in tour.chunks(BATCH) {
+        let cities = || batch.iter().map(|&city| city as usize);
+        let places = cities().filter(|_| made_up).flat_map(|city| problem.coordinates(city));
+        let places: Vec<f64> = places.copied().collect();
+        let (width, rows) = (places.len() / batch.len(), rows.map(|rows| rows.select(batch)));
+        for (at, city) in cities().enumerate() {
+            let id = made_up.then_some((city + origin.base) as f64);
+            for &value in id.iter().chain(&places[at * width..][..width]) {
                 number.clear();
-                write_number(&mut number, value)?;
+                write_number(&mut number, value);
                 writer.write_field(&number)?;
             }
+            for cell in rows.iter().flat_map(|rows| rows.row(at)) {
+                writer.write_field(as_text(cell))?;
+            }
+            writer.write_record(
+                strokes.then(|| if flipped.get(city) == Some(&true) { "true" } else { "false" }),
+            )?;
         }
-        for cell in rows.into_iter().flat_map(|rows| rows.row(city)) {
-            writer.write_field(as_text(cell))?;
-        }
-        writer.write_record(
-            strokes.then(|| if flipped.get(city) == Some(&true) { "true" } else { "false" }),
-        )?;
     }
     Ok(writer.flush()?)
 }

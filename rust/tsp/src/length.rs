@@ -59,7 +59,7 @@ impl Problem<'_> {
     }
 
     /// The cost from each city of a tour to the next, and back to the first unless it is a path.
-    pub fn steps(&self, tour: &[u32], flipped: &[bool]) -> impl Iterator<Item = f64> {
+    pub fn steps(&self, tour: &[u32], flipped: &[bool]) -> impl ExactSizeIterator<Item = f64> {
         (0..self.step_count(tour)).map(|at| self.step(tour, flipped, at))
     }
 

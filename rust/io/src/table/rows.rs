@@ -5,14 +5,15 @@ use csv::ByteRecord;
 pub struct Rows {
     pub header: Option<ByteRecord>,
     pub separator: u8,
-    /// Every cell of every row, one after another.
-    cells: ByteRecord,
+    /// Every cell of every row, one after another, and where each begins and ends.
+    text: Vec<u8>,
+    borders: Vec<usize>,
     width: usize,
 }
 
 impl Rows {
     pub fn new(header: Option<&ByteRecord>, separator: u8) -> Self {
-        Self { header: header.cloned(), separator, cells: ByteRecord::new(), width: 1 }
+        Self { header: header.cloned(), separator, text: Vec::new(), borders: vec![0], width: 1 }
     }
 
     /// The rows of a clean CSV text.
@@ -34,18 +35,38 @@ impl Rows {
         let mut writer =
             csv::WriterBuilder::new().delimiter(self.separator).from_writer(Vec::new());
         self.header.iter().try_for_each(|header| writer.write_record(header))?;
-        (0..self.cells.len() / self.width)
+        (0..(self.borders.len() - 1) / self.width)
             .try_for_each(|row| writer.write_record(self.row(row)))?;
         Ok(writer.into_inner().map_err(|error| error.into_error())?)
     }
 
-    /// Adds a row, padded with empty cells to the table's width.
+    /// Adds a row, cut or padded with empty cells to the table's width.
+    #[inline]
     pub fn push(&mut self, row: &ByteRecord, width: usize) {
+        let (start, mut end) = (self.text.len(), 0);
         self.width = width;
-        (0..width).for_each(|column| self.cells.push_field(row.get(column).unwrap_or_default()));
+        self.borders.extend((0..width).map(|column| {
+            end = row.range(column).map_or(end, |cell| cell.end);
+            start + end
+        }));
+        self.text.extend_from_slice(&row.as_slice()[..end]);
+    }
+
+    /// A copy of some rows, in the given order.
+    pub fn select(&self, indices: &[u32]) -> Self {
+        let mut chosen = Self { width: self.width, ..Self::new(None, self.separator) };
+        let borders = |&index: &u32| &self.borders[index as usize * self.width..][..=self.width];
+        let starts: Vec<usize> = indices.iter().map(|index| borders(index)[0]).collect();
+        for (borders, start) in indices.iter().map(borders).zip(starts) {
+            let offset = chosen.text.len();
+            chosen.borders.extend(borders[1..].iter().map(|border| border - start + offset));
+            chosen.text.extend_from_slice(&self.text[start..borders[self.width]]);
+        }
+        chosen
     }
 
     pub fn row(&self, index: usize) -> impl DoubleEndedIterator<Item = &[u8]> {
-        (index * self.width..(index + 1) * self.width).map(|cell| &self.cells[cell])
+        let borders = &self.borders[index * self.width..][..=self.width];
+        borders.windows(2).map(|cell| &self.text[cell[0]..cell[1]])
     }
 }

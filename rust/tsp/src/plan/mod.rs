@@ -25,6 +25,9 @@ const RIVAL_ALLOWANCE: usize = 1_000_000;
 /// The least kicks times nodes in a pass. The tours of a tiny instance are all alike, so it needs
 /// kicks, and they take under a millisecond.
 const KICK_ALLOWANCE: f32 = 2_400.0;
+/// Under a time limit, the strength of the first pass, and how many times the last one's the next may
+/// have. A bolder leap wastes less on weak passes, and misjudges the speed more.
+const GROWTH: usize = 12;
 /// How far from a border, in local edge lengths, a seam reaches.
 const SEAM_WIDTH: f32 = 6.0;
 /// The share of the length that a coarse round must gain to be tried again over more edges.
@@ -34,6 +37,8 @@ pub struct Planner {
     nodes: usize,
     /// A matrix cannot be clustered.
     whole: bool,
+    /// Fixed edges tie so many points that the first tour is made before any round.
+    tangled: bool,
     kicks_only: bool,
     blend: bool,
     rounds: VecDeque<Round>,
@@ -52,6 +57,7 @@ impl Planner {
         let mut planner = Self {
             nodes,
             whole: store.matrix().is_some(),
+            tangled: store.is_tangled(),
             kicks_only: options.method == Method::ChainedLk,
             blend: !options.without_cla_ec,
             rounds: VecDeque::new(),
@@ -66,7 +72,7 @@ impl Planner {
             return planner;
         }
         planner.open_ended = options.effort.is_none() && options.time_limit.is_some();
-        planner.open(store.is_tangled(), store.directed);
+        planner.open(store.directed);
         if !planner.open_ended {
             let recombining = options.method == Method::Memetic || options.initial.len() > 1;
             for strength in strengths(options.effort.unwrap_or_default(), nodes, recombining) {
@@ -98,8 +104,8 @@ impl Planner {
         }
     }
 
-    /// A tangled problem has a greedy tour already.
-    fn open(&mut self, tangled: bool, directed: bool) {
+    fn open(&mut self, directed: bool) {
+        let tangled = self.tangled;
         let rivals = match self.nodes {
             // Between fixed edges, greedy rivals start far worse and take long to mend.
             // Under a time limit, the first tour should come as soon as it can.
@@ -153,8 +159,9 @@ impl Planner {
     /// A population that is cut short yields nothing, so a pass grows only so far beyond the last,
     /// whose speed is known, and leaves some time to spare.
     fn fill(&mut self, affordable: f64) {
-        let most =
-            (12 * self.strength).clamp(12, *STRENGTHS.end()).min(useful_strength(self.nodes));
+        let most = (GROWTH * self.strength)
+            .clamp(GROWTH, *STRENGTHS.end())
+            .min(useful_strength(self.nodes));
         for strength in (*STRENGTHS.start()..=most).rev().step_by(2) {
             self.pass(strength);
             if self.work_left() <= 0.8 * affordable {
@@ -169,9 +176,10 @@ impl Planner {
         ));
     }
 
-    /// The latest round over twice the edges, if it was a coarse one and gained much.
+    /// The latest round over twice the edges, if it was a coarse one and gained much. Among fixed
+    /// edges such rounds always gain, and are too slow to repeat.
     fn wider(&self, length: f64) -> Option<Round> {
-        let (round, before) = self.latest?;
+        let (round, before) = self.latest.filter(|_| !self.tangled)?;
         let Scope::Longest(edges) = round.scope else { return None };
         (length < (1.0 - WORTH_WIDENING) * before && edges <= self.nodes / 20)
             .then_some(Round { scope: Scope::Longest(2 * edges), ..round })
