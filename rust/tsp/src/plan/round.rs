@@ -44,10 +44,11 @@ impl Round {
         Self { scope, window: WINDOW, recipe, vigilance: None }
     }
 
-    /// The same with a narrower search, for directed strokes. There every step is an Or step, which
-    /// costs twice the time and goes twice as far.
+    /// The same with a narrower search and a shorter ascent, for directed strokes. There every step
+    /// is an Or step, which costs twice the time and goes twice as far.
     pub fn narrowed(mut self) -> Self {
         self.recipe.reach = Reach { depth: 3, breadth: [2, 1, 1], ..QUICK };
+        self.recipe.ascent = 8;
         self
     }
 
