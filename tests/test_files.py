@@ -7,6 +7,8 @@ import xml.etree.ElementTree as ET
 
 import claec_tsp as ct
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
 from truth import tsplib
 
@@ -89,6 +91,7 @@ def test_every_way_of_saving_gives_the_same_points(write, content):
         ("pickup_lat,pickup_lon,drop_lat,drop_lon\n1,2,3,4\n", "--columns"),
         ("x\ty\n1,234\t5,678\n", "--decimal"),
         ("x;y\n1.234;5,5\n", "--decimal"),
+        ("x;y\n1.200;900\n800;2.100\n", "line 2: the point may mark"),
         ("lat,lon\n1,2\n100,2\n", "line 3.*no latitude"),
         (tsplib(POINTS).replace("N: 3", "N: 4"), "line 9: the file ends after 3"),
         (tsplib(POINTS).replace("N: 3", "N: 2"), "line 8: more nodes"),
@@ -130,6 +133,9 @@ def test_names_of_latitude_and_longitude(write, header):
         "0,1,2\n0,10,20\n10,0,5\n20,5,0\n",
         "0\n10 0\n20 5 0\n",
         ",a,b,c\na,,10,20\nb,,,5\nc,,,\n",
+        ",a,b\nb,10,\nc,20,5\n",
+        ",b,c\na,10,20\nb,,5\n",
+        ",B,A,C\na,10,0,20\nb,0,10,5\nc,5,20,0\n",
         "a 0\nb 10 0\nc 20 5 0\n",
         "a,b,c\n0,10,20\n10,0,5\n20,5,0\n",
     ],
@@ -151,6 +157,26 @@ def test_a_lower_triangle_beyond_the_sampled_rows(write, padded):
     ]
     read = ct.read(write("\n".join(rows)), kind="matrix")
     assert np.array_equal(read.distances, lower + lower.T)
+
+
+@pytest.mark.parametrize("content", [",a,b,c\na,0,,\nb,10,0,\nc,20,5,0\n", ",a,b\nb,10,\nc,20,5\n"])
+def test_a_frame_of_a_triangle_reads_as_its_file_does(write, content):
+    path = write(content)
+    for frame in (pd.read_csv(path, index_col=0), pl.read_csv(path)):
+        problem = ct.Problem.from_matrix(frame)
+        assert problem.distances.tolist() == [[0, 10, 20], [10, 0, 5], [20, 5, 0]]
+        assert problem.to_frame()["name"].to_list() == ["a", "b", "c"]
+
+
+def test_a_misspelt_name_is_refused_only_where_the_orders_differ(write):
+    with pytest.raises(ValueError, match='no column is called "Oslo"'):
+        ct.read(write(",Olso,b,c\nc,2,3,0\nb,1,0,3\nOslo,0,1,2\n"), kind="matrix")
+    assert len(ct.read(write(",Olso,b,c\nOslo,0,1,2\nb,1,0,3\nc,2,3,0\n"), kind="matrix")) == 3
+
+
+def test_the_tour_of_a_matrix_as_r_writes_it(write):
+    path = write('"name","id"\n"b",1\n"a 1 2",0\n"c",2\n')
+    assert ct.read_tour(path, ct.Problem.from_matrix(np.ones((3, 3)))).tolist() == [1, 0, 2]
 
 
 def test_rows_keep_their_names_under_numbered_columns(write):
@@ -267,6 +293,7 @@ def test_every_tour_format_reads_back(samples, tmp_path, name, kind, ending, clo
         "1\n3\n2\n4\n",
         "[0, 2, 1, 3]",
         "[\n  0,\n  2,\n  1,\n  3\n]\n",
+        'Round 1\n"ID"\n0\n2\n1\n3\n',
         "id\n0\n2\n1\n3\n",
         "0,2,1,3,0",
         "TOUR_SECTION\n1 3\n2 4 -1\n-1\nEOF",
@@ -303,3 +330,20 @@ def test_flips_come_back_from_a_file(samples, tmp_path, name):
     result.save(tmp_path / "t.csv")
     tour, flipped = ct.read_tour(path, problem), ct.read_flips(path, problem)
     assert ct.tour_length(problem, tour, flipped=flipped) == pytest.approx(result.length)
+
+
+STROKES = "x1,y1,x2,y2\n0,0,10,0\n0,1,10,1\n0,2,10,2\n"
+
+
+@pytest.mark.parametrize(
+    ("ends", "flips"),
+    [
+        ([", flipped,pen", ", TRUE,1", ", false,1", ", false,1"], [True, False, False]),
+        ([",flipped,", ",0,", ",0,", ",1,"], [False, False, True]),
+        (["", "", "", ""], [False, True, False]),
+    ],
+)
+def test_flips_of_an_edited_tour(write, ends, flips):
+    problem = ct.Problem(pl.read_csv(write(STROKES)))
+    edited = "".join(f"{row}{end}\n" for row, end in zip(STROKES.split(), ends, strict=True))
+    assert ct.read_flips(write(edited), problem).tolist() == flips

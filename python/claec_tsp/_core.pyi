@@ -42,6 +42,8 @@ class Input:
     @staticmethod
     def matrix(blocks: Iterable[_Floats], size: int) -> Input: ...
     @staticmethod
+    def labelled(blocks: Iterable[_Floats], top: list[str], side: list[str]) -> Input: ...
+    @staticmethod
     def condensed(values: _Floats) -> Input: ...
     @staticmethod
     def read(
@@ -104,7 +106,7 @@ class Search:
 
 def choose_columns(
     headings: list[tuple[str, list[float | None]]],
-    kind: str,
+    kind: str | None,
     metric: str | None,
     columns: list[str],
 ) -> tuple[list[int], str, bool]: ...

@@ -38,9 +38,9 @@ def _series(frame: Any, column: int) -> Any:
 
 
 def coordinates(
-    frame: Any, metric: str | None, columns: Columns, name: str
+    frame: Any, metric: str | None, columns: Columns, name: str, kind: str | None
 ) -> tuple[Floats, str, bool]:
-    """A frame's coordinates by a file's rules, their metric, and whether they are named x and y."""
+    """A frame's coordinates by a file's rules, their metric, and whether they are x and y."""
     frame = frame.collect() if type(frame).__name__ == "LazyFrame" else frame
 
     def heading(column: int) -> tuple[str, list[float | None]]:
@@ -53,7 +53,7 @@ def coordinates(
         ]
 
     headings = [heading(column) for column in range(len(frame.columns))]
-    chosen, metric, planar = _core.choose_columns(headings, "points", metric, column_names(columns))
+    chosen, metric, planar = _core.choose_columns(headings, kind, metric, column_names(columns))
     axes = [
         real_array(_series(frame, at).to_numpy(), f"{name}, column {headings[at][0]!r}")
         for at in chosen
@@ -66,20 +66,20 @@ def snapshot(frame: Any) -> Any:
     return frame.copy() if hasattr(frame, "iloc") else frame.lazy().collect()
 
 
-def labelled_matrix(frame: Any) -> tuple[Any, list[str]]:
-    """A frame's distances, its columns put in the order of its rows, and the rows' names."""
-    if not hasattr(frame, "iloc"):
-        frame = frame.lazy().collect()
-    top, side = [str(name) for name in frame.columns], getattr(frame, "index", frame.columns)
-    offset = int(len(top) == len(frame) + 1 and _names_rows(_series(frame, 0).to_list(), top))
-    names = [str(name) for name in (_series(frame, 0).to_list() if offset else side)]
-    top = top[offset:]
-    places = {name: at for at, name in enumerate(top)}
-    alike = len(places) == len(top) and sorted(names) == sorted(top)
-    order = [offset + at for at in (map(places.__getitem__, names) if alike else range(len(top)))]
-    if order != list(range(len(frame.columns))):
-        frame = frame.iloc[:, order] if hasattr(frame, "iloc") else frame[:, order]
-    return frame.to_numpy(), names
+def labelled_matrix(frame: Any) -> tuple[Any, list[str], list[str]]:
+    """A frame's distances, with NaN for a blank, and the names along its top and its side."""
+    pandas = hasattr(frame, "iloc")
+    frame = frame if pandas else frame.lazy().collect()
+    top, side = list(map(str, frame.columns)), frame.index if pandas else frame.columns
+    if len(top) == len(frame) + 1 and _names_rows(first := _series(frame, 0).to_list(), top):
+        frame, top, side = frame.iloc[:, 1:] if pandas else frame[:, 1:], top[1:], first
+    if pandas:
+        values = frame.to_numpy()
+    else:
+        # polars reads a wholly blank column as text.
+        blank = {column.name: float for column in frame if column.null_count() == len(frame)}
+        values = frame.cast(blank).to_numpy()
+    return values, top, list(map(str, side))
 
 
 def _names_rows(cells: list[Any], top: list[str]) -> bool:

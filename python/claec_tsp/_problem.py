@@ -26,17 +26,19 @@ class Problem:
     """
 
     def __init__(self, points: Any, metric: str | None = None, *, columns: Columns = None) -> None:
-        """Takes an (n, 2) or (n, 3) array-like, or a polars or pandas frame."""
-        metric, frame, planar = word(metric, "metric"), None, False
+        """Takes an (n, 2) or (n, 3) array-like, or a frame of points or of strokes."""
+        metric, frame, planar, strokes = word(metric, "metric"), None, False, False
         if _frames.is_frame(points):
             frame = _frames.snapshot(points)
-            points, metric, planar = _frames.coordinates(frame, metric, columns, "points")
+            points, metric, planar = _frames.coordinates(frame, metric, columns, "points", None)
+            if strokes := points.shape[1] > 3:
+                points = points.reshape(-1, points.shape[1] // 2)
         elif columns is not None:
             raise ValueError("columns applies to a data frame or a file, not to an array")
         elif isinstance(points, str | os.PathLike):
             raise TypeError("points is a path; load the file with claec_tsp.read first")
         array = point_array(points, "points")
-        self._adopt(_core.Input.points(blocks(array), array.shape, metric or "euclidean", False))
+        self._adopt(_core.Input.points(blocks(array), array.shape, metric or "euclidean", strokes))
         self._frame, self._columns, self._planar = frame, _frames.column_names(columns), planar
 
     def _adopt(self, native: _core.Input) -> Problem:
@@ -50,20 +52,17 @@ class Problem:
         """Takes a square matrix, or SciPy's condensed form. ``inf`` is a missing edge."""
         names = None
         if _frames.is_frame(distances):
-            distances, names = _frames.labelled_matrix(distances)
+            distances, *names = _frames.labelled_matrix(distances)
         array = real_array(distances, "distances", masked=np.inf)
         if array.ndim == 1:
             native = _core.Input.condensed(np.require(array, np.float64, "A"))
-        elif array.ndim == 2 and array.shape[0] == array.shape[1]:
-            native = _core.Input.matrix(blocks(array), len(array))
-        else:
+        elif array.ndim != 2 or array.shape[0] != array.shape[1]:
             raise ValueError(f"distances must be square or condensed, not of shape {array.shape}")
-        problem = cls.__new__(cls)._adopt(native)
-        if names is not None:
-            import polars as pl
-
-            problem._frame = pl.DataFrame({"name": names})
-        return problem
+        elif names:
+            native = _core.Input.labelled(blocks(array), *names)
+        else:
+            native = _core.Input.matrix(blocks(array), len(array))
+        return cls.__new__(cls)._adopt(native)
 
     @classmethod
     def from_strokes(cls, starts: Any, ends: Any, metric: str | None = None) -> Problem:
@@ -71,7 +70,7 @@ class Problem:
         sides, metrics = [], set()
         for name, side in (("starts", starts), ("ends", ends)):
             if _frames.is_frame(side):
-                side, found, _ = _frames.coordinates(side, metric, None, name)
+                side, found, _ = _frames.coordinates(side, metric, None, name, "points")
                 metrics.add(found)
             sides.append(point_array(side, name))
             if not (finite := np.isfinite(sides[-1]).all(axis=1)).all():

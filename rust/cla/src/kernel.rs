@@ -73,8 +73,8 @@ impl Kernel {
     }
 }
 
-/// Writes a block's steps out in full, from the top bit down. The loop over lanes round them is then
-/// the innermost one, and too large to unroll, so the compiler vectorises it. With the lanes inside
+/// Writes a block's steps out in full, from the top bit down. The loop over lanes round them is
+/// then the innermost one, and too large to unroll, so the compiler vectorises it. With the lanes inside
 /// the steps it makes scalars of them instead, which is twenty times slower.
 macro_rules! each_step {
     ($step:ident, $body:block) => {

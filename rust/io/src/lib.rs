@@ -3,6 +3,7 @@
 mod checkpoint;
 mod error;
 mod input;
+mod labelled;
 mod npy;
 mod output;
 mod picture;
@@ -20,6 +21,7 @@ mod weights;
 pub use checkpoint::Checkpoint;
 pub use error::{Error, Result};
 pub use input::{Input, Kind, Origin, ReadOptions, parse, read};
+pub use labelled::Labelled;
 pub use output::Output;
 pub use picture::{Picture, outline};
 pub use points_writer::write_points;

@@ -15,7 +15,6 @@ fn spaced(line: &[u8]) -> Vec<u8> {
 pub fn recognise(head: &[u8], cities: usize) -> bool {
     let lines = head.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
     let mut lines = lines.filter(|line| !line.is_empty()).peekable();
-    lines.next_if(|line| line.eq_ignore_ascii_case(b"id"));
     let alone = cities > 1 && lines.clone().count() == 1;
     let bracketed = lines.peek().is_some_and(|line| line.starts_with(b"["));
     lines.all(|line| {
@@ -25,25 +24,17 @@ pub fn recognise(head: &[u8], cities: usize) -> bool {
     })
 }
 
-/// The numbers of the cities in tour order, and what they count from.
-pub fn read(stream: Stream<'_>, problem: &Problem) -> Result<(Vec<f64>, usize)> {
+/// The numbers of the cities in tour order.
+pub fn read(stream: Stream<'_>, problem: &Problem) -> Result<Vec<f64>> {
     let (mut lines, mut numbers, cities) = (Lines::new(stream), Vec::new(), problem.len());
-    let mut id_column = false;
     while let Some((number, line)) = lines.next()? {
-        // The CSV tour of a matrix has a header, and perhaps a name after each id.
-        let first_cell = line.split(|byte| b",;\t|".contains(byte)).next().unwrap_or(line);
-        if numbers.is_empty() && first_cell.eq_ignore_ascii_case(b"id") {
-            id_column = true;
-            continue;
-        }
-        let line = spaced(if id_column { first_cell } else { line });
-        text::push_numbers(number, line.trim_ascii(), &mut numbers)?;
+        text::push_numbers(number, spaced(line).trim_ascii(), &mut numbers)?;
     }
     let counted = numbers.first() == Some(&(cities as f64));
     let counts_edges =
         |&edges: &f64| numbers.len() as f64 == 2.0 + 3.0 * edges && edges + 1.0 >= cities as f64;
     if counted && numbers.get(1).is_some_and(counts_edges) {
-        return Ok((follow_edges(&numbers[2..], cities)?, 0));
+        return follow_edges(&numbers[2..], cities);
     }
     if numbers.len() == cities + 1 {
         if numbers.first() == numbers.last() && !(counted && problem.route.is_path()) {
@@ -52,8 +43,7 @@ pub fn read(stream: Stream<'_>, problem: &Problem) -> Result<(Vec<f64>, usize)> 
             numbers.remove(0);
         }
     }
-    let base = usize::from(!numbers.contains(&0.0));
-    Ok((numbers, base))
+    Ok(numbers)
 }
 
 /// The order of the cities along edges `a b length`, in the direction of the first edge.

@@ -7,6 +7,7 @@ use claec_tsp_core::Problem;
 use crate::error::{Result, invalid, require};
 use crate::input::ReadOptions;
 use crate::source::{self, Source, Stream};
+use crate::table::ids::IdColumn;
 use crate::{npy, text, tour_list, tour_rows, tsplib};
 
 /// A checked tour of `problem`, and which strokes it flips: the best ones, if the file does not
@@ -44,12 +45,18 @@ pub fn parse_tour(
             );
             (file.tour, 1)
         }
-        Source::Text(text)
-            if problem.points().is_some() && !tour_list::recognise(text.head(), cities) =>
-        {
-            return tour_rows::read(text, problem, options);
+        Source::Text(text) => {
+            let placed = problem.points().is_some();
+            let ids = match IdColumn::find(text.head()).filter(|ids| ids.alone || !placed) {
+                Some(ids) => ids.read(text.into_stream())?,
+                None if placed && !tour_list::recognise(text.head(), cities) => {
+                    return tour_rows::read(text, problem, options);
+                }
+                None => tour_list::read(text.into_stream(), problem)?,
+            };
+            let base = usize::from(!ids.contains(&0.0));
+            (ids, base)
         }
-        Source::Text(text) => tour_list::read(text.into_stream(), problem)?,
     };
     let city = |(entry, &id): (usize, &f64)| {
         let last = (cities + base).max(1) - 1;

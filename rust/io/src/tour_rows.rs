@@ -7,6 +7,7 @@ use claec_tsp_core::{Cities, Metric, Problem};
 use crate::error::{Result, require};
 use crate::input::{Input, Kind, ReadOptions};
 use crate::source::Text;
+use crate::table::rows::Rows;
 use crate::{table, text};
 
 /// The tour, and which strokes it flips.
@@ -31,14 +32,33 @@ pub fn read(
         None => by_place(&listed.problem, problem)?,
     };
     problem.check_tour(&tour, "the tour", 0)?;
-    let mut flipped = vec![false; if strokes { cities } else { 0 }];
-    if let Some(rows) = listed.rows.filter(|_| strokes) {
-        for (row, &city) in tour.iter().enumerate() {
-            flipped[city as usize] =
-                rows.row(row).next_back().is_some_and(|cell| cell.eq_ignore_ascii_case(b"true"));
-        }
-    }
+    let stated = listed.rows.filter(|_| strokes).map(|rows| flips(&rows, &tour)).transpose()?;
+    let flipped = stated.flatten().unwrap_or_else(|| problem.best_flips(&tour));
     Ok((tour, flipped))
+}
+
+/// Whether each stroke is flipped, if a column says so: the last that is called `flipped`, or
+/// without a header the last that holds true or false.
+fn flips(rows: &Rows, tour: &[u32]) -> Result<Option<Vec<bool>>> {
+    let is = |cell: &[u8], words: &[&str]| {
+        words.iter().any(|word| cell.trim_ascii().eq_ignore_ascii_case(word.as_bytes()))
+    };
+    let (top, words): (Vec<&[u8]>, &[&str]) = match &rows.header {
+        Some(header) => (header.iter().collect(), &["flipped"]),
+        None => (rows.row(0).collect(), &["true", "false"]),
+    };
+    let Some(column) = top.iter().rposition(|cell| is(cell, words)) else { return Ok(None) };
+    let mut flipped = vec![false; tour.len()];
+    for (row, &city) in tour.iter().enumerate() {
+        let cell = rows.row(row).nth(column).unwrap_or_default();
+        flipped[city as usize] = is(cell, &["true", "1", "yes"]);
+        require!(
+            flipped[city as usize] || is(cell, &["false", "0", "no"]),
+            "the tour: row {row} has {} for flipped, not true or false",
+            text::shown(cell)
+        );
+    }
+    Ok(Some(flipped))
 }
 
 /// The ids in the first column, if they agree with the coordinates. They tell equal points apart.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use claec_tsp_core::{Cities, Matrix, Metric, Points, memory};
-use claec_tsp_io::{Heading, Kind, ReadOptions, Rows};
+use claec_tsp_io::{Heading, Kind, Labelled, ReadOptions, Rows};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -68,6 +68,19 @@ impl Input {
     fn matrix(blocks: &Bound<'_, PyAny>, size: usize) -> PyResult<Self> {
         Matrix::check_size(size).or_raise()?;
         Ok(Self(Cities::Matrix(Matrix::new(gather(blocks, size * size)?, size).or_raise()?).into()))
+    }
+
+    /// A data frame's matrix, which may have blanks.
+    #[staticmethod]
+    fn labelled(blocks: &Bound<'_, PyAny>, top: Vec<String>, side: Vec<String>) -> PyResult<Self> {
+        Matrix::check_size(top.len()).or_raise()?;
+        let entries = gather(blocks, top.len() * top.len())?;
+        let [top, side] = [top, side].map(|names| names.into_iter().map(Vec::from).collect());
+        let finished =
+            Labelled { entries, top, side }.finish(|row| format!("distances: row {row}"));
+        let (matrix, names) = finished.or_raise()?;
+        let rows = Some(Rows::of_names(&names, b','));
+        Ok(Self(claec_tsp_io::Input { rows, ..Cities::Matrix(matrix).into() }))
     }
 
     #[staticmethod]
@@ -160,15 +173,14 @@ pub fn is_globe(name: Option<&str>) -> PyResult<bool> {
 #[pyfunction]
 pub fn choose_columns(
     headings: Vec<(String, Vec<Option<f64>>)>,
-    kind: &str,
+    kind: Option<&str>,
     metric: Option<&str>,
     columns: Vec<String>,
 ) -> PyResult<(Vec<usize>, &'static str, bool)> {
     let headings: Vec<_> =
         headings.into_iter().map(|(name, cells)| Heading::new(Some(name), &cells)).collect();
-    let chosen =
-        claec_tsp_io::choose_columns(&headings, &read_options(Some(kind), metric, columns)?)
-            .or_raise()?;
+    let chosen = claec_tsp_io::choose_columns(&headings, &read_options(kind, metric, columns)?)
+        .or_raise()?;
     Ok((chosen.indices, chosen.metric.name(2), chosen.planar))
 }
 

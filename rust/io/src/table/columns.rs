@@ -232,7 +232,8 @@ fn by_content(
     let spatial = !strokes && matches!(numeric[..], [a, _, c] if fractional(a) && fractional(c));
     require!(
         numeric.len() == needed || spatial,
-        "columns {names} all hold numbers; {HINT}, or say --matrix or --strokes"
+        "columns {names} all hold numbers; {HINT}, or say that they are a matrix or strokes \
+         (--matrix, --strokes; kind= or Problem.from_matrix in Python)"
     );
     if numeric.iter().all(|&at| unnamed(at)) {
         return Ok(numeric);

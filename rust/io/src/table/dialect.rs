@@ -85,10 +85,19 @@ impl Read for Unix<'_> {
 }
 
 impl Dialect {
+    /// In order of preference.
+    pub const ALL: [Self; 5] = [
+        Self::Separated(b'\t'),
+        Self::Separated(b';'),
+        Self::Separated(b','),
+        Self::Separated(b'|'),
+        Self::Whitespace,
+    ];
+
     /// The dialect under which the most rows hold two numbers, with the least text left over.
     pub fn detect(head: &[u8]) -> Result<(Self, Sample)> {
         let mut best = None;
-        for dialect in b"\t;,|".map(Self::Separated).into_iter().chain([Self::Whitespace]) {
+        for dialect in Self::ALL {
             let (mut records, mut record, mut sample) =
                 (dialect.records(Box::new(head)), ByteRecord::new(), Sample::new());
             while let Some(line) =

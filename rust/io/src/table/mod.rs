@@ -6,6 +6,7 @@
 pub mod columns;
 mod dialect;
 mod frame;
+pub mod ids;
 pub mod matrix;
 mod names;
 mod numbers;

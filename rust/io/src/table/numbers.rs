@@ -42,7 +42,17 @@ pub struct Numbers {
     marks: [Option<u64>; 2],
     /// Whether a comma can only be the decimal mark: `1,234` alone might be a thousand.
     comma_is_sure: bool,
+    /// The same for a point, which may group thousands where commas are not the separator.
+    point_is_sure: bool,
+    /// Whether some number has no mark, as those below a thousand would not.
+    unmarked: bool,
     buffer: Vec<u8>,
+}
+
+/// Whether the mark at `at` may set off thousands, as in `1,234`.
+fn may_group(cell: &[u8], at: usize) -> bool {
+    let whole = cell[..at].strip_prefix(b"-").unwrap_or(&cell[..at]);
+    cell.len() == at + 4 && matches!(whole, [b'1'..=b'9', rest @ ..] if rest.len() < 3)
 }
 
 impl Numbers {
@@ -53,6 +63,8 @@ impl Numbers {
             stated: stated.map(|mark| mark as u8),
             marks: [None; 2],
             comma_is_sure,
+            point_is_sure: matches!(dialect, Dialect::Separated(b',') | Dialect::Whitespace),
+            unmarked: false,
             buffer: Vec::new(),
         })
     }
@@ -63,8 +75,8 @@ impl Numbers {
             return Ok(with_point(cell, mark));
         }
         if let Some(value) = text::number(cell) {
-            if self.marks[0].is_none() && cell.contains(&b'.') {
-                self.marks[0] = Some(line);
+            if self.marks[0].is_none() || !self.point_is_sure {
+                self.note_point(line, cell, value);
             }
             return Ok(Some(value));
         }
@@ -81,22 +93,41 @@ impl Numbers {
             return Ok(None);
         };
         self.marks[1].get_or_insert(line);
-        let whole = cell[..comma].strip_prefix(b"-").unwrap_or(&cell[..comma]);
-        self.comma_is_sure |= cell.len() != comma + 4 || whole.len() > 3 || whole.starts_with(b"0");
+        self.comma_is_sure |= !may_group(cell, comma);
         Ok(Some(value))
     }
 
-    /// Refuses a table whose commas could be read in two ways.
+    #[inline]
+    fn note_point(&mut self, line: u64, cell: &[u8], value: f64) {
+        match cell.iter().position(|&byte| byte == b'.') {
+            Some(point) => {
+                self.marks[0].get_or_insert(line);
+                self.point_is_sure |= !may_group(cell, point);
+            }
+            None => {
+                self.unmarked = true;
+                self.point_is_sure |= value.abs() >= 1000.0 && value.is_finite();
+            }
+        }
+    }
+
+    /// Refuses a table whose marks could be read in two ways.
     pub fn finish(&self) -> Result<()> {
+        let ambiguous = |line: u64, mark: &str| {
+            invalid!(
+                "line {line}: the {mark} may mark decimals or thousands; name the decimal mark \
+                 with --decimal"
+            )
+        };
         match self.marks {
             [Some(point), Some(comma)] => Err(invalid!(
                 "line {point} has a number with a point and line {comma} one with a comma; name \
                  the decimal mark with --decimal"
             )),
-            [_, Some(comma)] if !self.comma_is_sure => Err(invalid!(
-                "line {comma}: the comma may mark decimals or thousands; name the decimal mark \
-                 with --decimal"
-            )),
+            [_, Some(comma)] if !self.comma_is_sure => Err(ambiguous(comma, "comma")),
+            [Some(point), _] if !self.point_is_sure && self.unmarked => {
+                Err(ambiguous(point, "point"))
+            }
             _ => Ok(()),
         }
     }

@@ -16,6 +16,13 @@ impl Rows {
         Self { header: header.cloned(), separator, text: Vec::new(), borders: vec![0], width: 1 }
     }
 
+    /// A table of one column: the names of a matrix's cities.
+    pub fn of_names(names: &[Vec<u8>], separator: u8) -> Self {
+        let mut rows = Self::new(Some(&ByteRecord::from(vec!["name"])), separator);
+        names.iter().for_each(|name| rows.push(&ByteRecord::from(vec![name]), 1));
+        rows
+    }
+
     /// The rows of a clean CSV text.
     pub fn from_csv(text: &[u8], has_header: bool, separator: u8) -> crate::Result<Self> {
         let mut reader = csv::ReaderBuilder::new()

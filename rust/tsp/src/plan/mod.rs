@@ -25,8 +25,8 @@ const RIVAL_ALLOWANCE: usize = 1_000_000;
 /// The least kicks times nodes in a pass. The tours of a tiny instance are all alike, so it needs
 /// kicks, and they take under a millisecond.
 const KICK_ALLOWANCE: f32 = 2_400.0;
-/// Under a time limit, the strength of the first pass, and how many times the last one's the next may
-/// have. A bolder leap wastes less on weak passes, and misjudges the speed more.
+/// Under a time limit, the most by which one pass's strength multiplies the last's. A bolder leap
+/// wastes less on weak passes, and misjudges the speed more.
 const GROWTH: usize = 12;
 /// How far from a border, in local edge lengths, a seam reaches.
 const SEAM_WIDTH: f32 = 6.0;

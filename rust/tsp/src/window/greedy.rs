@@ -10,9 +10,9 @@ use super::tour::Tour;
 use crate::fragments::Fragments;
 use crate::stop::Stop;
 
-/// How much a founder's weights are blurred, in local units. More gives variety, and worse founders.
+/// How much a founder's weights are blurred, in local units. More gives variety, and worse tours.
 const NOISE: f32 = 0.26;
-/// What an edge of the present tour gains, in local units. More leaves less to mend, and less variety.
+/// What an edge of the present tour gains, in local units. More saves mending, and costs variety.
 const FAVOUR: f32 = 0.03;
 
 /// The greedy tour that takes the `guide` edges first.
