@@ -221,7 +221,7 @@ fn strengths(effort: Effort, nodes: usize, recombining: bool) -> Vec<usize> {
     let (passes, strength, allowance) = match effort {
         Effort::Fast if !recombining && nodes >= 1_000 => return Vec::new(),
         Effort::Fast => (1, 6, 0),
-        Effort::Balanced => (1, 24, 300_000),
+        Effort::Balanced => (1, 22, 300_000),
         Effort::High => (2, 64, 750_000),
         Effort::Max => (4, 150, 4_000_000),
     };

@@ -68,7 +68,7 @@ impl Round {
     pub fn population(scope: Scope, tours: usize) -> Self {
         let population = tours.next_multiple_of(2) as u32;
         let recipe = Recipe {
-            ascent: (2 * population + 8).min(150),
+            ascent: (3 * population / 2 + 6).min(150),
             moats: true,
             restart: scope == Scope::Build,
             reach: if tours < 12 { QUICK } else { THOROUGH },
