@@ -28,6 +28,8 @@ const KICK_ALLOWANCE: f32 = 2_400.0;
 /// Under a time limit, the most by which one pass's strength multiplies the last's. A bolder leap
 /// wastes less on weak passes, and misjudges the speed more.
 const GROWTH: usize = 12;
+/// Up to this many nodes, callers expect the optimum.
+const TINY: usize = 32;
 /// How far from a border, in local edge lengths, a seam reaches.
 const SEAM_WIDTH: f32 = 6.0;
 /// The share of the length that a coarse round must gain to be tried again over more edges.
@@ -227,7 +229,9 @@ fn strengths(effort: Effort, nodes: usize, recombining: bool) -> Vec<usize> {
     };
     let strength =
         (allowance / nodes).clamp(strength, *STRENGTHS.end()).min(useful_strength(nodes));
-    // What the allowance has left buys second chances, from the size at which one pass can miss.
-    let again = (2 * allowance / nodes / strength).saturating_sub(1).min(nodes / 150).min(2);
+    // What the allowance has left buys second chances: from the size at which one pass often
+    // misses, and just past the exact size, where a miss surprises and a pass takes a millisecond.
+    let chances = if nodes <= TINY { 2 } else { (nodes / 150).min(2) };
+    let again = (2 * allowance / nodes / strength).saturating_sub(1).min(chances);
     vec![strength; passes * (1 + again)]
 }
