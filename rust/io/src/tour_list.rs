@@ -15,7 +15,7 @@ fn spaced(line: &[u8]) -> Vec<u8> {
 pub fn recognise(head: &[u8], cities: usize) -> bool {
     let lines = head.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
     let mut lines = lines.filter(|line| !line.is_empty()).peekable();
-    let alone = cities > 1 && lines.clone().count() == 1;
+    let alone = cities > 1 && lines.clone().nth(1).is_none();
     let bracketed = lines.peek().is_some_and(|line| line.starts_with(b"["));
     lines.all(|line| {
         // Commas between the numbers of several lines make a table.

@@ -26,8 +26,8 @@ pub fn read(
     let (cities, rows) = (problem.len(), listed.problem.len());
     require!(rows == cities, "the tour has {rows} cities, not {cities}");
 
-    let by_id = [0.0, 1.0].into_iter().find_map(|base| by_id(&listed, problem, base));
-    let tour = match by_id.filter(|_| has_ids) {
+    let mut bases = [0.0, 1.0].into_iter().filter(|_| has_ids);
+    let tour = match bases.find_map(|base| by_id(&listed, problem, base)) {
         Some(tour) => tour,
         None => by_place(&listed.problem, problem)?,
     };

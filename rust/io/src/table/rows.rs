@@ -63,6 +63,7 @@ impl Rows {
     pub fn select(&self, indices: &[u32]) -> Self {
         let mut chosen = Self { width: self.width, ..Self::new(None, self.separator) };
         let borders = |&index: &u32| &self.borders[index as usize * self.width..][..=self.width];
+        // Gathering the starts first lets their cache misses overlap.
         let starts: Vec<usize> = indices.iter().map(|index| borders(index)[0]).collect();
         for (borders, start) in indices.iter().map(borders).zip(starts) {
             let offset = chosen.text.len();
