@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := Cargo.toml Cargo.lock $(shell find rust -name '*.rs' -o -name Cargo.toml)
 
-.PHONY: install demo test lint wheel
+.PHONY: install demo test lint notices wheel
 
 install: .venv/built
 
@@ -33,6 +33,10 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml claec_tsp._core
+	$(BIN)/python tools/notices.py | cmp - THIRD-PARTY-NOTICES
+
+notices: .venv/tools
+	$(BIN)/python tools/notices.py > THIRD-PARTY-NOTICES
 
 wheel: .venv/tools
 	. $(BIN)/activate && maturin build --release --locked --sdist --out dist
