@@ -1,7 +1,7 @@
 //! The solver's kernels on one window and one thread: `cargo bench -p claec-tsp-core`.
 
 use claec_tsp_core::{
-    Cities, Effort, Layout, Method, Metric, Options, Points, Problem, clusters, generate,
+    Cities, Control, Effort, Layout, Method, Metric, Options, Points, Problem, clusters, generate,
     lower_bound, solve,
 };
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
@@ -23,11 +23,13 @@ fn kernels(criterion: &mut Criterion) {
             ("population", Options { method: Method::Memetic, ..fast.clone() }),
         ] {
             group.bench_function(kernel, |bench| {
-                bench.iter(|| solve(&problem, &options, &mut (), None))
+                bench.iter(|| solve(&problem, &options, Control::default()))
             });
         }
         group.bench_function("art", |bench| bench.iter(|| clusters(&problem, 500, None, 0)));
-        group.bench_function("bound", |bench| bench.iter(|| lower_bound(&problem, &fast, &mut ())));
+        group.bench_function("bound", |bench| {
+            bench.iter(|| lower_bound(&problem, &fast, Control::default()))
+        });
     }
 }
 

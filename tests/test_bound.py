@@ -33,3 +33,19 @@ def test_the_bound_does_not_depend_on_the_threads():
 def test_strokes_are_refused_by_name():
     with pytest.raises(ValueError, match="strokes"):
         ct.solve_strokes([(0, 0)], [(1, 1)], lower_bound=True)
+
+
+def test_a_bound_over_several_tiles():
+    """Rows 3 apart, of points 1 apart: between their spanning tree and a comb."""
+    rows, columns = 300, 400
+    points = np.indices((rows, columns)).reshape(2, -1).T * (3, 1)
+    tree = rows * (columns - 1) + 3 * (rows - 1)
+    combed = rows * (columns - 2) + 2 + 2 * 3 * (rows - 1)
+    assert tree <= ct.lower_bound(points) <= combed
+
+
+def test_several_tiles_come_near_the_estimate_of_held_karp():
+    n = 120_000
+    # Johnson, McGeoch and Rothberg (1996).
+    estimate = 1e6 * n**0.5 * (0.70805 + 0.52229 / n**0.5)
+    assert ct.lower_bound(ct.generate("uniform", n)) == pytest.approx(estimate, rel=0.003)

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import claec_tsp as ct
@@ -114,3 +115,83 @@ def test_losing_the_cluster_keeps_the_best_tour(client, monkeypatch, loss):
     result = caught.value.result
     assert is_permutation(result.tour, len(POINTS))
     assert result.length < 0.9 * result.history["length"][0]
+
+
+class Tampering(ThreadPoolExecutor):
+    def __init__(self, change):
+        super().__init__(2)
+        self.change = change
+
+    def submit(self, work, job):
+        return super().submit(lambda: self.change(work(job)))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [lambda _: b"\x02\x00\x01", lambda tour: tour[:-1], lambda tour: tour[:-2] + b"\0\0", str],
+)
+def test_a_wrong_answer_gives_the_best_tour(change):
+    with pytest.raises(ct.ExecutorError) as caught:
+        ct.solve(POINTS[:30_000], executor=Tampering(change))
+    assert is_permutation(caught.value.result.tour, 30_000)
+
+
+@pytest.mark.parametrize("change", [lambda tours: tours[:-1], np.zeros_like])
+def test_a_wrong_answer_in_a_batch_is_not_passed_on(change):
+    executor = Tampering(lambda answer: {**answer, "tours": change(answer["tours"])})
+    with pytest.raises(ct.ExecutorError, match="not a tour") as caught:
+        ct.solve_batch(POINTS[:200].reshape(10, 20, 2), executor=executor)
+    assert all(is_permutation(tour, 20) for tour in caught.value.result.tours)
+
+
+def test_a_worker_of_another_build_refuses():
+    jobs = []
+
+    class Keeping(ThreadPoolExecutor):
+        def submit(self, work, job):
+            jobs.append((work, job))
+            return super().submit(work, job)
+
+    ct.solve(POINTS[:50], executor=Keeping(1))
+    (work, job), build = jobs[0], ct._core.JOB_FORMAT.encode()
+    assert len(build) > len(ct.__version__)
+    with pytest.raises(ValueError, match="install the same build"):
+        work(job.replace(build, build[:-8] + b"x" * 8))
+
+
+def test_a_stop_reaches_a_thread_at_work():
+    answers, began = [], threading.Event()
+
+    class Held(ThreadPoolExecutor):
+        def submit(self, work, job):
+            def held():
+                began.set()
+                stopped.wait()
+                answers.append(work(job))
+
+            return super().submit(held)
+
+    stopped = threading.Event()
+    with Held(1) as executor:
+        ct.solve(POINTS[:100], executor=executor, callback=lambda _: began.is_set())
+        stopped.set()
+    # A job that was stopped gives its window back as it came: 100 nodes, in order.
+    assert answers == [bytes([100, *range(100)])]
+
+
+def test_a_stop_reaches_dasks_workers(client):
+    def at_work(_):
+        return any(client.processing().values())
+
+    result = ct.solve(POINTS, effort="max", executor=client, callback=at_work)
+    assert result.stop_reason == "callback"
+    assert list(client.run(lambda: len(ct._remote._stopped)).values()) == [1, 1]
+
+
+def test_capacity_follows_the_cluster(client, monkeypatch):
+    monkeypatch.setattr("claec_tsp._remote._LOOK_INTERVAL", 0)
+    dispatcher = ct._remote.Dispatcher(client, None)
+    assert dispatcher.capacity() == 4
+    client.cluster.scale(3)
+    client.wait_for_workers(3)
+    assert dispatcher.capacity() == 6

@@ -170,10 +170,18 @@ def test_several_initial_tours_are_recombined():
 
 
 def test_history_falls_to_the_result():
-    result = ct.solve(ct.generate("uniform", 20_000), effort="fast")
+    points, reported = ct.generate("uniform", 20_000), {}
+    result = ct.solve(
+        points,
+        effort="fast",
+        metric="EUC_2D",
+        callback=lambda now: reported.update({now.round: now.length}),
+    )
     assert result.history.columns == ["round", "phase", "length", "seconds"]
     assert result.history["length"].is_sorted(descending=True)
-    assert result.history["length"][-1] == result.length
+    edges = np.linalg.norm(points[result.tour] - points[np.roll(result.tour, 1)], axis=1)
+    last = result.history.row(-1, named=True)
+    assert last["length"] == reported[last["round"]] == np.floor(edges + 0.5).sum()
 
 
 def test_a_column_of_totals_is_not_taken_for_distances():

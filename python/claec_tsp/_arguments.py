@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 import operator
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -56,9 +56,9 @@ def flag(value: Any, name: str) -> bool:
 
 
 def real_array(values: Any, name: str, masked: float = np.nan) -> NDArray[Any]:
-    """An array of any real type, not copied if it is one already."""
-    if isinstance(values, Iterator | Set):
-        values = list(values)
+    """An array of any real type, not copied if it is one already. None and NA become NaN."""
+    if not isinstance(values, np.ndarray | Sequence | numbers.Number) and not _is_array(values):
+        raise TypeError(f"{name} must be an array of numbers, not {type(values).__name__}")
     if hasattr(values, "filled"):
         values = values.astype(np.float64).filled(masked)
     try:
@@ -71,15 +71,33 @@ def real_array(values: Any, name: str, masked: float = np.nan) -> NDArray[Any]:
         return array
     if array.ndim == 0:
         raise TypeError(f"{name} must be an array of numbers, not {type(values).__name__}")
-    for index, cell in np.ndenumerate(np.asarray(values, dtype=object)):
-        if not isinstance(cell, numbers.Number) or isinstance(cell, complex):
+    cells = np.array(values, dtype=object)
+    for index, cell in np.ndenumerate(cells):
+        if cell is None or type(cell).__name__ == "NAType":
+            cells[index] = np.nan
+        elif not isinstance(cell, numbers.Number) or isinstance(cell, complex):
             raise TypeError(f"{name}: row {index[0]} holds {cell!r}, not a real number")
-    return array.astype(np.float64)
+    return cells.astype(np.float64)
+
+
+def _is_array(values: Any) -> bool:
+    """Whether a value offers its numbers as an array. NumPy would also take whatever iterates."""
+    return hasattr(values, "__array__") or hasattr(values, "__array_interface__")
+
+
+def listed(rows: Any) -> Any:
+    """Rows from an iterator or a set, such as ``zip(xs, ys)``, as a list."""
+    return list(rows) if isinstance(rows, Iterator | Set) else rows
+
+
+def says_stop(answer: Any) -> bool:
+    """Whether a callback's answer stops a run. A count or a list that it returns does not."""
+    return answer is True or answer is np.True_
 
 
 def point_array(values: Any, name: str) -> NDArray[Any]:
     """An array of shape (n, 2) or (n, 3)."""
-    array = real_array(values, name)
+    array = real_array(listed(values), name)
     if array.shape == (0,):
         return array.reshape(0, 2)
     if array.ndim != 2 or array.shape[1] not in (2, 3):
@@ -98,7 +116,7 @@ def blocks(array: NDArray[Any]) -> Iterator[Floats]:
 
 def city_array(values: Any, name: str, cities: int) -> NDArray[np.uint32]:
     """An array of city indices."""
-    array = real_array(values, name)
+    array = real_array(listed(values), name)
     wrong = (array < 0) | (array >= cities)
     if array.dtype.kind == "f":
         wrong |= array != np.floor(array)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -43,22 +43,28 @@ def coordinates(
     """A frame's coordinates by a file's rules, their metric, and whether they are x and y."""
     frame = frame.collect() if type(frame).__name__ == "LazyFrame" else frame
 
-    def heading(column: int) -> tuple[str, list[float | None]]:
+    def heading(column: int) -> tuple[str, list[float | str]]:
         cells = _series(frame, column).head(_SAMPLE).to_list()
-        numeric = (
-            isinstance(c, numbers.Number) and not isinstance(c, bool | complex) for c in cells
-        )
         return str(frame.columns[column]), [
-            float(c) if ok else None for c, ok in zip(cells, numeric, strict=True)
+            float(cell) if _is_real(cell) else str(cell) for cell in cells
         ]
 
     headings = [heading(column) for column in range(len(frame.columns))]
-    chosen, metric, planar = _core.choose_columns(headings, kind, metric, column_names(columns))
+    chosen, parts, metric, planar = _core.choose_columns(
+        headings, kind, metric, column_names(columns)
+    )
+    if parts:
+        cells = [str(cell) for cell in _series(frame, chosen[0]).to_list()]
+        return _core.parse_places(cells).reshape(-1, 2)[:, parts], metric, planar
     axes = [
         real_array(_series(frame, at).to_numpy(), f"{name}, column {headings[at][0]!r}")
         for at in chosen
     ]
     return np.stack(axes, axis=1, dtype=np.float64), metric, planar
+
+
+def _is_real(cell: Any) -> bool:
+    return isinstance(cell, numbers.Number) and not isinstance(cell, bool | complex)
 
 
 def snapshot(frame: Any) -> Any:
@@ -71,8 +77,10 @@ def labelled_matrix(frame: Any) -> tuple[Any, list[str], list[str]]:
     pandas = hasattr(frame, "iloc")
     frame = frame if pandas else frame.lazy().collect()
     top, side = list(map(str, frame.columns)), frame.index if pandas else frame.columns
-    if len(top) == len(frame) + 1 and _names_rows(first := _series(frame, 0).to_list(), top):
-        frame, top, side = frame.iloc[:, 1:] if pandas else frame[:, 1:], top[1:], first
+    labels = len(top) - len(frame)
+    if labels > 0 and all(_names_rows(_series(frame, at).to_list(), top) for at in range(labels)):
+        side, top = _series(frame, 0).to_list(), top[labels:]
+        frame = frame.iloc[:, labels:] if pandas else frame[:, labels:]
     if pandas:
         values = frame.to_numpy()
     else:
@@ -83,7 +91,7 @@ def labelled_matrix(frame: Any) -> tuple[Any, list[str], list[str]]:
 
 
 def _names_rows(cells: list[Any], top: list[str]) -> bool:
-    """Whether a first column holds names. Numbers must count, or repeat those along the top."""
+    """Whether a leading column holds names. Numbers must count, or repeat those along the top."""
     return (
         not all(isinstance(cell, numbers.Number) for cell in cells)
         or sorted(map(str, cells)) == sorted(top[1:])
@@ -138,17 +146,24 @@ def _numeric_if_lossless(text: pl.Series) -> pl.Series:
     return text
 
 
+def _as_text(table: pl.DataFrame, is_odd: Callable[[pl.DataType], bool]) -> pl.DataFrame:
+    import polars as pl
+
+    return table.with_columns(
+        pl.Series(column.name, [None if cell is None else str(cell) for cell in column.to_list()])
+        for column in table
+        if is_odd(column.dtype)
+    )
+
+
+def without_objects(table: pl.DataFrame) -> pl.DataFrame:
+    """A frame that pickles: Python objects, such as the intervals of ``pd.cut``, become text."""
+    return _as_text(table, lambda kind: kind.is_object())
+
+
 def to_csv(table: pl.DataFrame) -> bytes:
     """A frame as CSV, with cells that CSV cannot hold, such as lists, as their text."""
     import polars as pl
 
-    odd = [
-        column
-        for column in table
-        if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Duration, pl.Binary)
-    ]
-    texts = [
-        pl.Series(column.name, [None if cell is None else str(cell) for cell in column.to_list()])
-        for column in odd
-    ]
-    return table.with_columns(texts).write_csv().encode()
+    odd = (pl.Object, pl.Duration, pl.Binary)
+    return _as_text(table, lambda kind: kind.is_nested() or kind in odd).write_csv().encode()

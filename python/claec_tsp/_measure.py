@@ -10,7 +10,7 @@ from . import _core
 from ._arguments import Floats, integer, known, word
 from ._problem import Path, Problem, as_problem
 from ._route import Route, RouteKeywords, make_route, native_tour, routed
-from ._settings import make_settings
+from ._settings import make_options
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -49,7 +49,7 @@ def lower_bound(
     The keywords describe the route as in :func:`solve`. Strokes are refused.
     """
     native = routed(*_problem_and_route(points, route, "lower_bound"))
-    return _core.lower_bound(native, make_settings({"threads": threads}, "lower_bound"))
+    return _core.lower_bound(native, make_options({"threads": threads}))
 
 
 def read_tour(path: Path, points: Any, **route: Unpack[RouteKeywords]) -> NDArray[np.int64]:
@@ -70,7 +70,8 @@ def load_tour(
     path: Path, problem: Problem, route: Route
 ) -> tuple[NDArray[np.uint32], NDArray[np.bool_]]:
     """Reads a tour file and its flips, with the options that read its problem."""
-    return routed(problem, route).read_tour(path, problem._columns, problem._decimal)
+    native = routed(problem, route)
+    return native.read_tour(path, problem._columns, problem._decimal, problem._csv_for(path))
 
 
 def _problem_and_route(points: Any, route: RouteKeywords, function: str) -> tuple[Problem, Route]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from . import _core, _frames
-from ._arguments import Floats, blocks, point_array, real_array, word
+from ._arguments import Floats, blocks, flag, point_array, real, real_array, word
 from ._frames import Columns
 
 if TYPE_CHECKING:
@@ -38,30 +38,33 @@ class Problem:
         elif isinstance(points, str | os.PathLike):
             raise TypeError("points is a path; load the file with claec_tsp.read first")
         array = point_array(points, "points")
-        self._adopt(_core.Input.points(blocks(array), array.shape, metric or "euclidean", strokes))
-        self._frame, self._columns, self._planar = frame, _frames.column_names(columns), planar
+        metric = metric or "euclidean"
+        self._adopt(_core.Input.points(blocks(array), array.shape, metric, strokes, planar))
+        self._frame, self._columns = frame, _frames.column_names(columns)
 
     def _adopt(self, native: _core.Input) -> Problem:
         self._input = native
-        self._frame, self._columns, self._planar = None, [], native.planar
+        self._frame, self._columns = None, []
         self._decimal: str | None = None
         return self
 
     @classmethod
-    def from_matrix(cls, distances: ArrayLike) -> Problem:
-        """Takes a square matrix, or SciPy's condensed form. ``inf`` is a missing edge."""
-        names = None
+    def from_matrix(
+        cls, distances: ArrayLike, *, symmetric: bool | None = None, missing: float | None = None
+    ) -> Problem:
+        """Takes a square matrix, or SciPy's condensed form; see :func:`solve_matrix`."""
+        names, habits = None, _habits(symmetric, missing)
         if _frames.is_frame(distances):
             distances, *names = _frames.labelled_matrix(distances)
         array = real_array(distances, "distances", masked=np.inf)
         if array.ndim == 1:
-            native = _core.Input.condensed(np.require(array, np.float64, "A"))
+            native = _core.Input.condensed(np.require(array, np.float64, "A"), habits)
         elif array.ndim != 2 or array.shape[0] != array.shape[1]:
             raise ValueError(f"distances must be square or condensed, not of shape {array.shape}")
         elif names:
-            native = _core.Input.labelled(blocks(array), *names)
+            native = _core.Input.labelled(blocks(array), names[0], names[1], habits)
         else:
-            native = _core.Input.matrix(blocks(array), len(array))
+            native = _core.Input.matrix(blocks(array), len(array), habits)
         return cls.__new__(cls)._adopt(native)
 
     @classmethod
@@ -82,7 +85,7 @@ class Problem:
             raise ValueError(f"starts has shape {sides[0].shape}, but ends {sides[1].shape}")
         both = np.stack(sides, axis=1).reshape(-1, sides[0].shape[1])
         native = _core.Input.points(
-            blocks(both), both.shape, word(metric, "metric") or "euclidean", True
+            blocks(both), both.shape, word(metric, "metric") or "euclidean", True, False
         )
         return cls.__new__(cls)._adopt(native)
 
@@ -106,6 +109,11 @@ class Problem:
     def metric(self) -> str | None:
         """The metric's name, such as ``"euclidean"`` or ``"EUC_2D"``. None for a matrix."""
         return self._input.metric
+
+    @property
+    def instances(self) -> int:
+        """1, unless the file holds a batch. The other attributes then describe the first."""
+        return self._input.instances
 
     @property
     def fixed_edges(self) -> list[tuple[int, int]]:
@@ -133,13 +141,20 @@ class Problem:
             return _frames.from_csv(*table)
         return pl.DataFrame(self.points, schema=self._input.coordinate_names or None, orient="row")
 
+    def _csv_for(self, path: Path) -> bytes | None:
+        """The data frame behind the cities as CSV, if a tour file of this name is made of rows."""
+        is_csv = os.fspath(path).lower().removesuffix(".gz").endswith(".csv")
+        return _frames.to_csv(self.to_frame()) if is_csv and self._frame is not None else None
+
     def __getstate__(self) -> dict[str, Any]:
         values = self.distances if self.kind == "matrix" else self.points
         return {
             **vars(self),
-            "_frame": None if self._frame is None else self.to_frame(),
+            "_frame": None if self._frame is None else _frames.without_objects(self.to_frame()),
             "_input": (self.kind, values, self.metric, self._input.labels),
             "_table": self._input.table(),
+            "_planar": self._input.planar,
+            "_attachments": self._input.attachments(),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -147,10 +162,20 @@ class Problem:
         if kind == "strokes":
             starts, ends = np.hsplit(values, 2)
             plain = Problem.from_strokes(starts, ends, metric)
+        elif kind == "matrix":
+            plain = Problem.from_matrix(values, symmetric=False, missing=np.inf)
         else:
-            plain = Problem.from_matrix(values) if kind == "matrix" else Problem(values, metric)
-        native = plain._input.relabelled(labels, state.pop("_table", None))
-        vars(self).update({**vars(plain), **state, "_input": native})
+            plain = Problem(values, metric)
+        kept = (
+            state.pop("_table"),
+            state.pop("_planar"),
+            state.pop("_attachments", (None, None, [])),
+        )
+        vars(self).update({**vars(plain), **state, "_input": plain._input.restored(labels, *kept)})
+
+
+def _habits(symmetric: Any, missing: Any) -> tuple[bool | None, float | None]:
+    return None if symmetric is None else flag(symmetric, "symmetric"), real(missing, "missing")
 
 
 def as_problem(value: Any, metric: str | None = None, columns: Columns = None) -> Problem:
@@ -159,11 +184,6 @@ def as_problem(value: Any, metric: str | None = None, columns: Columns = None) -
         return Problem(value, metric, columns=columns)
     if columns is not None:
         raise ValueError("a Problem has its columns already; give columns to claec_tsp.read")
-    if value._planar and _core.is_globe(word(metric, "metric")):
-        raise ValueError(
-            "x and y do not say which is the latitude; give columns to claec_tsp.read or to "
-            "Problem, latitude first"
-        )
     return value
 
 
@@ -174,11 +194,15 @@ def read(
     columns: Columns = None,
     kind: Kind | None = None,
     decimal: str | None = None,
+    symmetric: bool | None = None,
+    missing: float | None = None,
 ) -> Problem:
     """Reads TSPLIB, a table or ``.npy``, plain or gzipped.
 
     The keywords settle what a file leaves open: its metric, which ``columns`` hold the coordinates
-    (by name, or counted from 0), its ``kind``, and its ``decimal`` mark.
+    (by name, or counted from 0), its ``kind``, and its ``decimal`` mark; for a matrix, also
+    ``symmetric`` and ``missing`` as in :func:`solve_matrix`. A file with many instances gives a
+    problem for :func:`solve_batch`.
     """
     if kind not in (None, "points", "matrix", "strokes"):
         raise ValueError(f"kind must be points, matrix or strokes; got {kind!r}")
@@ -186,7 +210,9 @@ def read(
         raise ValueError(f"decimal must be '.' or ','; got {decimal!r}")
     names = _frames.column_names(columns)
     problem = Problem.__new__(Problem)._adopt(
-        _core.Input.read(path, kind, word(metric, "metric"), names, decimal)
+        _core.Input.read(
+            path, kind, word(metric, "metric"), names, decimal, _habits(symmetric, missing)
+        )
     )
     problem._columns, problem._decimal = names, decimal
     return problem

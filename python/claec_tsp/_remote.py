@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
+import math
 import os
+import threading
 import time
+import weakref
+from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -13,8 +19,12 @@ from ._arguments import integer
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
+Work = Callable[[Any, _core.StopSignal], Any]
+
 PATIENCE = 15.0
 """Seconds to wait for a Dask cluster that has lost all its workers to get one back."""
+_LOOK_INTERVAL = 0.5
+"""Seconds between two counts of a cluster's workers."""
 
 
 class ExecutorError(RuntimeError):
@@ -25,36 +35,72 @@ class ExecutorError(RuntimeError):
         self.result = result
 
 
-def run_window(job: bytes) -> bytes:
-    """What a worker does with a window."""
-    return _core.run_job(job)
+# On a worker: the signal of each run that has jobs here, and the runs that were stopped lately.
+_signals: weakref.WeakValueDictionary[bytes, _core.StopSignal] = weakref.WeakValueDictionary()
+_stopped: deque[bytes] = deque(maxlen=1_000)
+_lock = threading.Lock()
+
+
+def _do(work: Work, job_format: str, run: bytes, job: Any) -> Any:
+    """What a worker does with a job."""
+    if job_format != _core.JOB_FORMAT:
+        raise RuntimeError(
+            f"the job is from claec-tsp {job_format}, but this worker has {_core.JOB_FORMAT}; "
+            "install the same build on both"
+        )
+    with _lock:
+        signal = _signals.setdefault(run, _core.StopSignal())
+        if run in _stopped:
+            signal.fire()
+    return work(job, signal)
+
+
+def _stop(run: bytes) -> None:
+    """Stops a run's jobs in this process: those that are running, and any that still start."""
+    with _lock:
+        _stopped.append(run)
+        if signal := _signals.get(run):
+            signal.fire()
+
+
+def run_window(job: bytes, stop: _core.StopSignal) -> bytes:
+    """The work on a window."""
+    return _core.run_job(job, stop)
 
 
 class Dispatcher:
     """Tracks the jobs under way on one executor."""
 
-    def __init__(
-        self, executor: Any, max_in_flight: int | None, work: Callable[[Any], Any] = run_window
-    ) -> None:
+    def __init__(self, executor: Any, max_in_flight: int | None, work: Work = run_window) -> None:
         if hasattr(executor, "get_executor"):
             executor = executor.get_executor(pure=False)
         if not hasattr(executor, "submit"):
             raise TypeError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
-        self._executor, self._work = executor, work
+        self._executor, self._run = executor, os.urandom(16)
+        self._work = functools.partial(_do, work, _core.JOB_FORMAT, self._run)
         self._pending: dict[Future[Any], int] = {}
-        # Dask waits for ever for workers to come back, so its client is asked whether any are left.
+        self._most = max_in_flight
+        if max_in_flight is not None:
+            self._most = integer(max_in_flight, "max_in_flight", 1, 2**31)
+        # Dask's client knows how many workers there are, and can reach them while they work.
         self._client = getattr(executor, "_client", None)
-        self._had_workers, self._last_life, self._last_look = False, time.monotonic(), 0.0
-        if max_in_flight is None:
-            threads = self._threads() if self._client else getattr(executor, "_max_workers", 0)
-            # Two for each thread: one at work, and one on its way.
-            max_in_flight = 2 * (threads or os.cpu_count() or 1)
-        self.capacity = integer(max_in_flight, "max_in_flight", 1, 2**31)
+        self._threads: int = getattr(executor, "_max_workers", 0)
+        self._last_look, self._last_life = -math.inf, math.inf
 
-    def _threads(self) -> int:
-        threads = sum(self._client.nthreads().values()) if self._client else 0
-        self._had_workers |= threads > 0
-        return int(threads)
+    def _look_at_cluster(self) -> None:
+        """Counts the cluster's threads. Dask itself would wait for ever for lost workers."""
+        if self._client is None or (now := time.monotonic()) < self._last_look + _LOOK_INTERVAL:
+            return
+        self._last_look, self._threads = now, sum(self._client.nthreads().values())
+        if self._threads:
+            self._last_life = now
+        elif now > self._last_life + PATIENCE:
+            raise ConnectionError(f"the cluster has had no workers for {PATIENCE:g} s")
+
+    def capacity(self) -> int:
+        """The most jobs under way: by default two a thread, one at work and one on its way."""
+        self._look_at_cluster()
+        return self._most or 2 * (self._threads or os.cpu_count() or 1)
 
     def submit(self, number: int, job: Any) -> None:
         """Starts a job."""
@@ -66,21 +112,21 @@ class Dispatcher:
 
         done = wait(self._pending, timeout, FIRST_COMPLETED).done
         done |= {future for future in self._pending if future.cancelled()}
-        now = time.monotonic()
-        if done:
-            self._had_workers, self._last_life = True, now
-        elif self._client and now > max(self._last_life, self._last_look) + 1:
-            self._last_look = now
-            if self._threads() or not self._had_workers:
-                self._last_life = now
-            elif now > self._last_life + PATIENCE:
-                raise ConnectionError(f"the cluster has had no workers for {PATIENCE:g} s")
+        if not done:
+            self._look_at_cluster()
         return [(self._pending.pop(future), future.result()) for future in done]
 
     def cancel(self) -> None:
-        """Gives up the jobs under way."""
+        """Gives up the jobs under way, and stops those that run in this process or on Dask."""
+        if not self._pending:
+            return
         while self._pending:
             self._pending.popitem()[0].cancel()
+        _stop(self._run)
+        if self._client is not None and self._client.status == "running":
+            # A cluster that cannot be reached has nothing left to stop.
+            with contextlib.suppress(OSError):
+                self._client.run(_stop, self._run, on_error="ignore")
 
 
 def connect(address: str, max_in_flight: int | None) -> Dispatcher:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ._frames import to_csv
+from . import _drawing
 from ._problem import Path, Problem
 from ._route import Route, native_tour, routed
 
@@ -35,7 +35,7 @@ class Progress(NamedTuple):
     """An estimate of the share of the run that is done, from 0 to 1."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Result:
     """A route, and how it was found."""
 
@@ -54,9 +54,26 @@ class Result:
     lower_bound: float | None
     gap: float | None
     """``(length - lower_bound) / lower_bound``: the tour is at most this share too long."""
-    problem: Problem = field(repr=False)
-    _route: Route = field(repr=False)
-    _history: list[tuple[int, str, float, float, float]] = field(repr=False)
+    problem: Problem
+    _route: Route
+    _history: list[tuple[int, str, float, float, float]]
+
+    def __repr__(self) -> str:
+        shown = ["tour", "length", "unit", "metric", "seconds", "stop_reason"]
+        shown += [
+            name for name in ("flipped", "lower_bound", "gap") if getattr(self, name) is not None
+        ]
+        return f"Result({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
+
+    @property
+    def metric(self) -> str:
+        """What measured the edges, such as ``"euclidean"``, ``"haversine"`` or ``"matrix"``."""
+        return routed(self.problem, self._route).metric_and_unit()[0]
+
+    @property
+    def unit(self) -> str:
+        """The unit of ``length``: km, m, coordinate units or matrix units."""
+        return routed(self.problem, self._route).metric_and_unit()[1]
 
     @cached_property
     def history(self) -> pl.DataFrame:
@@ -104,9 +121,7 @@ class Result:
 
     def plot(self, ax: Axes | None = None, **keywords: Any) -> Axes:
         """Draws the route with matplotlib; see :func:`claec_tsp.plots.tour`."""
-        from . import plots
-
-        return plots.tour(self, ax, **keywords)
+        return _drawing.tour(self, ax, **keywords)
 
     def save(self, path: Path) -> None:
         """Writes the route, whole or not at all, in the format that the name's ending picks.
@@ -117,10 +132,8 @@ class Result:
         name = os.fspath(path).lower().removesuffix(".gz")
         if name.endswith((".png", ".svg")):
             self._native("save_picture", path)
-        elif name.endswith(".csv") and self.problem._frame is not None:
-            self._native("save", path, to_csv(self.problem.to_frame()))
         else:
-            self._native("save", path, None)
+            self._native("save", path, self.problem._csv_for(path))
 
     def _repr_html_(self) -> str:
         import base64
@@ -129,7 +142,8 @@ class Result:
         facts = {
             "name": self.problem.name or None,
             "cities": f"{len(self.tour):,}",
-            "length": f"{self.length:,.10g}",
+            "length": f"{self.length:,.10g} {self.unit}",
+            "metric": self.metric,
             "gap to bound": None if self.gap is None else f"{self.gap:.3%}",
             "seconds": f"{self.seconds:.2f}",
             "stop reason": self.stop_reason,
@@ -140,7 +154,7 @@ class Result:
             if value
         )
         picture = ""
-        if self.problem.kind != "matrix":
+        if routed(self.problem, self._route).can_be_drawn():
             png = base64.b64encode(self._native("thumbnail", _THUMBNAIL_PIXELS)).decode()
             picture = f'<img alt="the route" src="data:image/png;base64,{png}">'
         style = "display:flex;gap:1em;align-items:start"

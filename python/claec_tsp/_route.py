@@ -31,7 +31,7 @@ class Route(NamedTuple):
     """The checked keywords, as the native side reads them."""
 
     metric: str | None
-    open: bool
+    open: bool | None
     start: int | None
     end: int | None
     fixed_edges: list[list[int]]
@@ -50,13 +50,8 @@ def make_route(
     reversible: bool = True,
     home: ArrayLike | None = None,
 ) -> Route:
-    """Checks the keywords, against a problem if there is just one."""
+    """Checks the keywords' types, and their cities against a problem if there is just one."""
     cities = 2**31 if problem is None else len(problem)
-    strokes = problem is not None and problem.kind == "strokes"
-    if not strokes and (home is not None or not reversible):
-        raise ValueError("home and reversible apply to strokes")
-    if closed and end is not None:
-        raise ValueError("end asks for a path, but closed=True for a round trip")
     pairs: list[list[int]] = []
     if fixed_edges is not None and (edges := city_array(fixed_edges, "fixed_edges", cities)).size:
         if edges.ndim != 2 or edges.shape[1] != 2:
@@ -64,7 +59,7 @@ def make_route(
         pairs = edges.tolist()
     return Route(
         word(metric, "metric"),
-        strokes if closed is None else not flag(closed, "closed"),
+        None if closed is None else not flag(closed, "closed"),
         None if start is None else integer(start, "start", 0, cities - 1),
         None if end is None else integer(end, "end", 0, cities - 1),
         pairs,
@@ -75,7 +70,7 @@ def make_route(
 
 def routed(problem: Problem, route: Route) -> _core.Routed:
     """The native view of a problem under a route."""
-    return _core.Routed(problem._input, route)
+    return _core.Routed(problem._input, route._asdict())
 
 
 def native_tour(

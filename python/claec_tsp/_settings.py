@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
-from ._arguments import flag, integer, known, real, word
+from ._arguments import flag, integer, real, word
 
 if TYPE_CHECKING:
     import numpy as np
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class SearchKeywords(TypedDict, total=False):
-    """What every kind of search takes."""
+    """What every kind of search takes. But for ``progress``, these are the core's options."""
 
     effort: str | None
     method: str
@@ -34,27 +34,38 @@ class Extras(NamedTuple):
     """What a single run takes, and a batch does not."""
 
     initial: list[NDArray[np.uint32]]
+    progress: bool
     callback: Callable[..., Any] | None
     checkpoint: Path | None
     checkpoint_interval: float | None
     dispatcher: Dispatcher | None
-    lower_bound: bool
     spent: float
 
 
-def make_settings(keywords: SearchKeywords, function: str) -> SearchKeywords:
-    """Checks the types of the keywords, and fills in the rest. The native side checks values."""
-    known(keywords, SearchKeywords, function)
-    get, threads = keywords.get, keywords.get("threads")
+_CHECKS: dict[str, Callable[[Any, str], Any]] = {
+    "effort": word,
+    "method": word,
+    "time_limit": real,
+    "target": real,
+    "vigilance": real,
+    "merge_order": word,
+    "cla_ec": flag,
+    "seed": integer,
+    "threads": lambda value, name: integer(value, name, 1),
+    "lower_bound": flag,
+}
+
+
+def make_options(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """The core's options among some keywords, with their types checked. The core checks values."""
     return {
-        "effort": word(get("effort"), "effort"),
-        "method": word(get("method"), "method") or "auto",
-        "time_limit": real(get("time_limit"), "time_limit"),
-        "target": real(get("target"), "target"),
-        "vigilance": real(get("vigilance"), "vigilance"),
-        "merge_order": word(get("merge_order"), "merge_order"),
-        "cla_ec": flag(get("cla_ec", True), "cla_ec"),
-        "seed": integer(get("seed", 0), "seed"),
-        "threads": None if threads is None else integer(threads, "threads", 1),
-        "progress": flag(get("progress", False), "progress"),
+        name: check(value, name)
+        for name, check in _CHECKS.items()
+        if (value := keywords.get(name)) is not None
     }
+
+
+def require_partner(keywords: Mapping[str, Any], name: str, partner: str) -> None:
+    """Refuses a keyword that would have no effect without another."""
+    if keywords[name] is not None and keywords[partner] is None:
+        raise ValueError(f"{name} has no effect without {partner}")

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
-from ._arguments import flag, real, tour_array
+from ._arguments import flag, real, says_stop, tour_array
 from ._frames import Columns
 from ._measure import load_tour
 from ._problem import Path, Problem, as_problem
 from ._remote import Dispatcher, ExecutorError
 from ._result import Progress, Result
 from ._route import Route, RouteKeywords, make_route, routed
-from ._settings import Extras, SearchKeywords, make_settings
+from ._settings import Extras, SearchKeywords, make_options, require_partner
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -90,7 +90,7 @@ def solve(
         method: ``"auto"``, ``"art-lk"``, ``"chained-lk"`` or ``"memetic"``.
         vigilance: ART's vigilance for ``"art-lk"``, from 0 to below 1.
         merge_order: For ``"art-lk"``: ``"origin"`` (the paper's), ``"random"`` or ``"cheapest"``.
-        cla_ec: False recombines tours without CLA-EC, to measure what it adds.
+        cla_ec: False leaves out the step in which CLA-EC tries sets of changes together.
         seed: Chooses among equally good runs.
         threads: All cores by default.
         progress: Show progress on stderr.
@@ -104,46 +104,28 @@ def solve(
 
     Raises:
         ValueError, TypeError: Bad input, or no tour was found that avoids the missing edges.
+        MemoryError: The run would not fit in memory. It was not begun.
         KeyboardInterrupt, ExecutorError: Their ``result`` holds the best tour so far.
     """
-    began = time.perf_counter()
-    search = SearchKeywords(
-        effort=effort,
-        method=method,
-        time_limit=time_limit,
-        target=target,
-        vigilance=vigilance,
-        merge_order=merge_order,
-        cla_ec=cla_ec,
-        seed=seed,
-        threads=threads,
-        progress=progress,
-    )
-    settings = make_settings(search, "solve")
+    began, keywords = time.perf_counter(), locals()
+    options = make_options(keywords)
+    require_partner(keywords, "checkpoint_interval", "checkpoint")
+    require_partner(keywords, "max_in_flight", "executor")
     if callback is not None and not callable(callback):
         raise TypeError(f"callback must be callable, not {callback!r}")
     problem = as_problem(points, metric, columns)
-    route = make_route(
-        problem,
-        metric=metric,
-        closed=closed,
-        start=start,
-        end=end,
-        fixed_edges=fixed_edges,
-        reversible=reversible,
-        home=home,
-    )
+    route = make_route(problem, **{name: keywords[name] for name in RouteKeywords.__annotations__})
     dispatcher = None if executor is None else Dispatcher(executor, max_in_flight)
     extras = Extras(
         _initial_tours(initial, problem, route),
-        None if callback is None else lambda *row: callback(Progress(*row)),
+        flag(progress, "progress"),
+        None if callback is None else lambda *row: says_stop(callback(Progress(*row))),
         checkpoint,
         real(checkpoint_interval, "checkpoint_interval"),
         dispatcher,
-        flag(lower_bound, "lower_bound"),
         time.perf_counter() - began,
     )
-    answer = _core.solve(routed(problem, route), settings, extras)
+    answer = _core.solve(routed(problem, route), options, extras)
     result = Result(
         answer["tour"],
         answer["length"],
@@ -161,7 +143,9 @@ def solve(
     raised = answer["raised"]
     if result.stop_reason == "backend_failed":
         if not isinstance(raised, KeyboardInterrupt):
-            raise ExecutorError(f"the executor failed: {raised!r}", result) from raised
+            raise ExecutorError(
+                f"the executor failed: {answer['executor_failure']}", result
+            ) from raised
         result.stop_reason = "interrupted"
     if raised is not None:
         vars(raised)["result"] = result
@@ -188,16 +172,29 @@ def _initial_tours(initial: Any, problem: Problem, route: Route) -> list[NDArray
     return tours
 
 
-def solve_matrix(distances: ArrayLike | Problem, **keywords: Unpack[Keywords]) -> Result:
+def solve_matrix(
+    distances: ArrayLike | Problem,
+    *,
+    symmetric: bool | None = None,
+    missing: float | None = None,
+    **keywords: Unpack[Keywords],
+) -> Result:
     """Finds a short route under a matrix of costs, from row to column.
 
-    The matrix is square, symmetric or not, or in SciPy's condensed form. Costs may be negative, and
-    ``inf`` is a missing edge. The keywords are those of :func:`solve`.
+    Args:
+        distances: A square matrix, symmetric or not, or SciPy's condensed form. Costs may be
+            negative, and ``inf`` is a missing edge.
+        symmetric: True if only one triangle is given; False to take a triangle of zeros as costs.
+        missing: The entry that stands for a missing edge, such as -1 or NaN.
+        keywords: Those of :func:`solve`.
     """
-    return _solve_made(
-        lambda: distances if isinstance(distances, Problem) else Problem.from_matrix(distances),
-        keywords,
-    )
+    if not isinstance(distances, Problem):
+        return _solve_made(
+            lambda: Problem.from_matrix(distances, symmetric=symmetric, missing=missing), keywords
+        )
+    if symmetric is not None or missing is not None:
+        raise ValueError("a Problem has its entries already; give symmetric and missing to read")
+    return solve(distances, **keywords)
 
 
 def solve_strokes(

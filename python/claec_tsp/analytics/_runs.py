@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import io
 import itertools
 import os
 import pathlib
-import tempfile
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import polars as pl
 
+from .. import _core, _frames
 from .._problem import Path, as_problem, read
 from .._result import Result
 from .._solve import solve
@@ -140,9 +141,20 @@ def time_to_target(runs: pl.DataFrame, gap: float) -> pl.DataFrame:
 
 
 def save(runs: pl.DataFrame, path: Path) -> None:
-    """Writes a frame as Parquet, whole or not at all. ``polars.read_parquet`` reads it back."""
-    target = pathlib.Path(path).resolve()
-    with tempfile.TemporaryDirectory(prefix=".claec-tsp-", dir=target.parent) as folder:
-        draft = pathlib.Path(folder, target.name)
-        runs.write_parquet(draft)
-        draft.replace(target)
+    """Writes a frame, whole or not at all, in the format that the name's ending picks.
+
+    ``.parquet``, ``.arrow``, ``.json`` and ``.ndjson`` keep every column as it is. ``.csv`` holds
+    ``history`` as text.
+    """
+    writers: dict[str, Callable[[io.BytesIO], Any]] = {
+        **dict.fromkeys((".parquet", ".pq"), runs.write_parquet),
+        **dict.fromkeys((".arrow", ".feather", ".ipc"), runs.write_ipc),
+        **dict.fromkeys((".ndjson", ".jsonl"), runs.write_ndjson),
+        ".json": runs.write_json,
+    }
+    output, content = _core.Output(path, [*writers, ".csv"]), io.BytesIO()
+    if output.ending == ".csv":
+        output.write_csv(_frames.to_csv(runs))
+    else:
+        writers[output.ending](content)
+        output.write(content.getvalue())

@@ -15,15 +15,28 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
-def _automata(
-    cells: Any, radius: int, actions: int, reward: float, penalty: float | None, seed: int
-) -> _core.Automata:
-    lattice = (*lattice_shape(cells), integer(radius, "radius"))
-    rates = (reward, reward if penalty is None else penalty)
-    return _core.Automata(lattice, integer(actions, "actions"), rates, integer(seed, "seed"))
+class _Automata:
+    """Native automata that pickle."""
+
+    def __init__(
+        self, cells: Any, radius: int, actions: int, reward: float, penalty: float | None, seed: int
+    ) -> None:
+        lattice = (*lattice_shape(cells), integer(radius, "radius"))
+        rates = (reward, reward if penalty is None else penalty)
+        self._design = (lattice, integer(actions, "actions"), rates)
+        self._native = _core.Automata(*self._design, integer(seed, "seed"))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_native": (self._native.seed(), self._native.probabilities())}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        seed, probabilities = state["_native"]
+        vars(self).update(state)
+        self._native = _core.Automata(*self._design, seed)
+        self._native.restore(probabilities.tolist())
 
 
-class LearningAutomaton:
+class LearningAutomaton(_Automata):
     """Learns which of several actions is rewarded most often.
 
     ``penalty`` equal to ``reward`` (the default) is the scheme L_RP, 0 is L_RI, and a much smaller
@@ -33,7 +46,7 @@ class LearningAutomaton:
     def __init__(
         self, actions: int, reward: float = 0.01, penalty: float | None = None, seed: int = 0
     ) -> None:
-        self._native = _automata(1, 0, actions, reward, penalty, seed)
+        super().__init__(1, 0, actions, reward, penalty, seed)
 
     @property
     def probabilities(self) -> Floats:
@@ -49,7 +62,7 @@ class LearningAutomaton:
         self._native.update([integer(action, "action")], [not rewarded])
 
 
-class CellularLearningAutomata:
+class CellularLearningAutomata(_Automata):
     """An automaton in each cell of a ring (``cells=n``) or a torus (``cells=(rows, columns)``).
 
     ``rule(action, neighbours)`` gets a cell's action and a list of its neighbours' actions, and
@@ -67,7 +80,7 @@ class CellularLearningAutomata:
         penalty: float | None = None,
         seed: int = 0,
     ) -> None:
-        self._native = _automata(cells, radius, actions, reward, penalty, seed)
+        super().__init__(cells, radius, actions, reward, penalty, seed)
         self._shape, self._rule = tuple(np.atleast_1d(cells)), rule
 
     @property

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._arguments import Floats, integer, known, real, real_array
+from .. import _drawing
+from .._arguments import Floats, integer, known, real, real_array, says_stop
 from ._search import Changes, ClaEc
 
 if TYPE_CHECKING:
@@ -46,9 +47,7 @@ class OptimizeResult:
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draws the best value against evaluations."""
-        from .. import plots
-
-        return plots.convergence(self, ax)
+        return _drawing.convergence(self, ax)
 
 
 def minimize(
@@ -102,7 +101,7 @@ def minimize(
             search._tell_first(-values if maximize else values)
             if search.fun != before and not math.isnan(search.fun):
                 history.append((search.nit, search.nfev, sign * search.fun))
-            if callback is not None and callback(result("running")):
+            if callback is not None and says_stop(callback(result("running"))):
                 return result("the callback stopped the run")
             if target is not None and search.fun <= sign * target:
                 return result("the target was reached")
@@ -118,6 +117,8 @@ def _evaluate(
     f: Objective, candidates: NDArray[Any], args: tuple[Any, ...], vectorized: bool
 ) -> Floats:
     returned = f(candidates, *args) if vectorized else [f(x, *args) for x in candidates]
+    if returned is None or (not vectorized and any(value is None for value in returned)):
+        raise TypeError("the objective must return a number, not None")
     values = real_array(returned, "the objective's values")
     if values.size != len(candidates):
         wanted = (
@@ -130,7 +131,7 @@ def _evaluate(
 
 
 def minimize_bits(f: Objective, n_bits: int, *budget: int, **keywords: Any) -> OptimizeResult:
-    """:func:`minimize` over strings of bits, which ``f`` gets as integer arrays of 0 and 1."""
+    """:func:`minimize` over strings of bits, which ``f`` gets as arrays of ``bool``."""
     return minimize(f, integer(n_bits, "n_bits", 1), *budget, **keywords)
 
 

@@ -56,6 +56,20 @@ impl Automata {
         &self.probabilities
     }
 
+    /// The seed with which new automata would draw as these will.
+    pub fn seed(&self) -> u64 {
+        self.rng.get_seed()
+    }
+
+    /// Takes back what [`Self::probabilities`] gave.
+    pub fn restore(&mut self, probabilities: Vec<f64>) -> Result<()> {
+        require(probabilities.len() == self.probabilities.len(), || {
+            "the saved probabilities are those of other automata".into()
+        })?;
+        self.probabilities = probabilities;
+        Ok(())
+    }
+
     /// Draws an action for each automaton.
     pub fn choose(&mut self) -> Vec<usize> {
         let draw = |own: &[f64]| {

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use claec_tsp_core::{Effort, Layout, MergeOrder, Method};
-use claec_tsp_io::Checkpoint;
+use claec_tsp_core::{Layout, Options};
+use claec_tsp_io::CheckpointFile;
 use clap::{Args, Parser};
 
 use crate::problem::ProblemArgs;
@@ -34,46 +34,17 @@ pub struct Solve {
     /// Draw the tour: .png or .svg
     #[arg(long, value_name = "PICTURE")]
     pub plot: Option<PathBuf>,
-    /// Work to spend: fast, balanced (the default), high or max
-    #[arg(short, long)]
-    pub effort: Option<Effort>,
-    /// Wall seconds, reading included. Without --effort, all of them are used
-    #[arg(short, long, value_name = "SECONDS", allow_negative_numbers = true)]
-    #[arg(value_parser = seconds)]
-    pub time_limit: Option<f64>,
-    /// Stop at this length
-    #[arg(long, value_name = "LENGTH", allow_negative_numbers = true)]
-    pub target: Option<f64>,
+    #[command(flatten)]
+    pub options: Options,
     /// Start from this tour; repeat to recombine several
     #[arg(long, value_name = "TOUR")]
     pub initial: Vec<PathBuf>,
-    /// auto, art-lk, chained-lk or memetic
-    #[arg(long, default_value = "auto")]
-    pub method: Method,
-    /// ART's vigilance for art-lk, from 0 to below 1 [default: 0.9]
-    #[arg(long)]
-    pub vigilance: Option<f64>,
-    /// How art-lk merges: origin (the paper's, and the default), random or cheapest
-    #[arg(long, value_name = "ORDER")]
-    pub merge_order: Option<MergeOrder>,
-    /// Recombine tours without CLA-EC, to measure what it adds
-    #[arg(long)]
-    pub no_cla_ec: bool,
-    /// The same seed gives the same tour on any number of threads
-    #[arg(long, default_value_t = 0)]
-    pub seed: u64,
-    /// Threads to use [default: all cores]
-    #[arg(long)]
-    pub threads: Option<usize>,
-    /// Also prove a lower bound after the search, and report the gap to it
-    #[arg(long)]
-    pub lower_bound: bool,
     /// Save the best tour here at intervals, for --initial: .tour, .npy or .cyc
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
     /// Seconds between checkpoints
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "checkpoint")]
-    #[arg(default_value_t = Checkpoint::INTERVAL)]
+    #[arg(long, value_name = "SECONDS", value_parser = Options::seconds, requires = "checkpoint")]
+    #[arg(default_value_t = CheckpointFile::INTERVAL)]
     pub checkpoint_interval: f64,
     /// Improve windows on this Dask scheduler (needs the wheel's dask extra)
     #[arg(long, value_name = "ADDRESS")]
@@ -173,8 +144,4 @@ pub struct Optimize {
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,
-}
-
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().or(Err("expected seconds without a unit, such as 300 or 0.5"))
 }

@@ -1,7 +1,7 @@
 //! The small commands: `check`, `bound`, `generate` and `plot`.
 
-use claec_tsp_core::{Clock, Layout, Options, Points, lower_bound};
-use claec_tsp_io::{Picture, read_tour, write_points};
+use claec_tsp_core::{Clock, Control, Layout, Options, Points, lower_bound};
+use claec_tsp_io::{Drawing, Picture, write_points};
 use serde_json::json;
 
 use crate::args::{Bound, Check, Generate, Plot};
@@ -9,39 +9,38 @@ use crate::signals::Signals;
 use crate::{Failure, report};
 
 pub fn check(args: Check) -> Result<(), Failure> {
-    let problem = args.problem.read(false)?.problem;
-    let measure = || -> Result<_, Failure> {
-        let (tour, flipped) = read_tour(&args.tour, &problem, &args.problem.read_options())?;
-        Some(problem.length(&tour, &flipped))
-            .filter(|length| length.value().is_finite())
-            .ok_or("the tour uses a missing edge".into())
-    };
-    let length = measure();
-    match &length {
-        Ok(length) => report::print(
-            &json!({"valid": true, "cities": problem.len(), "length": report::length(*length)}),
-            args.json,
-        )?,
+    let input = args.problem.read([&args.tour])?;
+    let cities = input.routed(&args.problem.route())?.len();
+    let measured = args.problem.read_tour(&input, &args.tour).and_then(|(problem, saved)| {
+        let length = problem.length(&saved.tour, &saved.flipped);
+        let mut summary =
+            json!({"valid": true, "cities": cities, "length": report::length(length)});
+        report::describe(&mut summary, &problem);
+        length.value().is_finite().then_some(summary).ok_or("the tour uses a missing edge".into())
+    });
+    match &measured {
+        Ok(summary) => report::print(summary, args.json)?,
         Err(why) if args.json => report::print(
-            &json!({"valid": false, "cities": problem.len(), "error": why.to_string()}),
+            &json!({"valid": false, "cities": cities, "error": why.to_string()}),
             true,
         )?,
         Err(_) => {}
     }
-    length.map(drop)
+    measured.map(drop)
 }
 
 pub fn bound(args: Bound, clock: &Clock) -> Result<(), Failure> {
-    let problem = args.problem.read(false)?.problem;
-    let bound =
-        lower_bound(&problem, &Options { threads: args.threads, ..Options::default() }, &mut ())?;
+    let input = args.problem.read([])?;
+    let problem = input.routed(&args.problem.route())?;
+    let options = Options { threads: args.threads, ..Options::default() };
+    let bound = lower_bound(&problem, &options, Control::default())?;
     if bound == Some(f64::INFINITY) {
         return Err("no finite tour exists: too many edges are missing".into());
     }
-    Ok(report::print(
-        &json!({"cities": problem.len(), "lower_bound": bound, "seconds": clock.seconds()}),
-        args.json,
-    )?)
+    let mut summary = json!({"cities": problem.len(), "lower_bound": bound});
+    report::describe(&mut summary, &problem);
+    summary["seconds"] = clock.seconds().into();
+    Ok(report::print(&summary, args.json)?)
 }
 
 pub fn generate(args: Generate, signals: &Signals) -> Result<(), Failure> {
@@ -58,9 +57,10 @@ pub fn generate(args: Generate, signals: &Signals) -> Result<(), Failure> {
 
 pub fn plot(args: Plot, signals: &Signals) -> Result<(), Failure> {
     let output = Picture::output(&args.output)?;
-    let input = args.problem.read(false)?;
-    let (tour, flipped) = read_tour(&args.tour, &input.problem, &args.problem.read_options())?;
-    let picture = Picture::new(&input.problem, &tour, &flipped, args.size)?;
+    let input = args.problem.read([&args.tour])?;
+    output.spare(input.origin())?;
+    let (problem, saved) = args.problem.read_tour(&input, &args.tour)?;
+    let picture = Picture::new(&Drawing::new(&problem, &saved.tour, &saved.flipped)?, args.size);
     signals.defer();
     Ok(picture.save(&output, &input.name)?)
 }

@@ -1,26 +1,25 @@
 //! The `claec-tsp` command. The native binary and the wheel's console script both call [`run`].
 
 mod args;
-mod bar;
 mod commands;
 mod optimize;
 mod problem;
 mod report;
 mod signals;
 mod solve;
-mod watcher;
 
 use std::ffi::OsString;
 
-use claec_tsp_core::Clock;
+use claec_tsp_core::{Clock, Executor};
 use clap::Parser;
 
 use crate::args::Command;
-pub use crate::solve::{Connect, Connection};
-pub use crate::watcher::{Caller, Watcher};
 
 /// Any failure, as a message for the user.
 pub type Failure = Box<dyn std::error::Error>;
+
+/// Opens a scheduler's address, with a bound on the jobs under way.
+pub type Connect<'a> = &'a dyn Fn(&str, Option<usize>) -> Result<Box<dyn Executor>, Failure>;
 
 const FAILED: u8 = 1;
 const INTERRUPTED: u8 = 130;
@@ -39,7 +38,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>, connect: Option<Connect>) -
     let run = || {
         let signals = signals::Signals::install()?;
         match command {
-            Command::Solve(args) => return solve::solve(*args, clock, &signals, connect),
+            Command::Solve(args) => solve::solve(*args, clock, &signals, connect),
             Command::Check(args) => commands::check(args),
             Command::Bound(args) => commands::bound(args, &clock),
             Command::Generate(args) => commands::generate(args, &signals),

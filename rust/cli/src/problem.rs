@@ -1,9 +1,9 @@
 //! The options that every command on a problem shares, and the problem that they describe.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use claec_tsp_core::{Cities, Metric, Points};
-use claec_tsp_io::{Input, Kind, ReadOptions};
+use claec_tsp_core::{Conventions, Metric, Problem, RouteOptions};
+use claec_tsp_io::{Input, Kind, ReadOptions, SavedTour, TourFile};
 use clap::Args;
 
 use crate::Failure;
@@ -24,9 +24,21 @@ pub struct ProblemArgs {
     /// A table's decimal mark, . or , where the table leaves it open
     #[arg(long, value_name = "MARK")]
     decimal: Option<char>,
+    /// Each row is a point, even if the table might be a matrix
+    #[arg(long, conflicts_with_all = ["matrix", "strokes"])]
+    points: bool,
     /// The table or array is a matrix of distances
     #[arg(long, conflicts_with = "strokes")]
     matrix: bool,
+    /// Only one triangle of the matrix is given
+    #[arg(long)]
+    symmetric: bool,
+    /// Take the matrix as it is, even if one triangle is all zeros
+    #[arg(long, conflicts_with = "symmetric")]
+    no_symmetric: bool,
+    /// The matrix entry that stands for a missing edge, such as -1
+    #[arg(long, value_name = "ENTRY", allow_hyphen_values = true)]
+    missing: Option<f64>,
     /// Each row is a pen stroke: x1, y1, x2, y2
     #[arg(long)]
     strokes: bool,
@@ -63,33 +75,62 @@ fn pair(text: &str) -> Result<[usize; 2], &'static str> {
     Ok([city(a)?, city(b)?])
 }
 
+/// The answer of a pair of flags that say yes and no.
+fn either(yes: bool, no: bool) -> Option<bool> {
+    (yes || no).then_some(yes)
+}
+
 impl ProblemArgs {
     pub fn read_options(&self) -> ReadOptions {
-        let kind = self.matrix.then_some(Kind::Matrix).or(self.strokes.then_some(Kind::Strokes));
+        let kinds = [
+            (self.points, Kind::Points),
+            (self.matrix, Kind::Matrix),
+            (self.strokes, Kind::Strokes),
+        ];
         ReadOptions {
-            kind,
+            kind: kinds.into_iter().find(|kind| kind.0).map(|kind| kind.1),
             metric: self.metric,
             columns: self.columns.clone(),
             decimal: self.decimal,
+            conventions: Conventions {
+                symmetric: either(self.symmetric, self.no_symmetric),
+                missing: self.missing,
+            },
             keep_rows: false,
         }
     }
 
-    /// Reads the file, and applies the route's options.
-    pub fn read(&self, keep_rows: bool) -> Result<Input, Failure> {
-        let mut input =
-            claec_tsp_io::read(&self.file, &ReadOptions { keep_rows, ..self.read_options() })?;
-        let route = &mut input.problem.route;
-        (route.open, route.start, route.end) = (self.open, self.start, self.end);
-        route.fixed_edges.extend(&self.fixed_edges);
-        if let Cities::Strokes { ends, reversible, home } = &mut input.problem.cities {
-            (*reversible, route.open) = (!self.no_flip, !self.closed);
-            *home = (!self.home.is_empty())
-                .then(|| Points::home(self.home.clone(), ends))
-                .transpose()?;
-        } else if self.no_flip || !self.home.is_empty() {
-            return Err("--no-flip and --home apply to strokes; add --strokes".into());
+    /// Reads the file. A table's rows are kept if a tour among `tours` may be made of them.
+    pub fn read<'a>(&self, tours: impl IntoIterator<Item = &'a PathBuf>) -> Result<Input, Failure> {
+        let keep_rows = tours.into_iter().any(|path| TourFile::may_hold_rows(path));
+        let options = ReadOptions { keep_rows, ..self.read_options() };
+        Ok(claec_tsp_io::read(&self.file, &options, &|| false)?)
+    }
+
+    pub fn route(&self) -> RouteOptions {
+        RouteOptions {
+            metric: None,
+            open: either(self.open, self.closed),
+            start: self.start,
+            end: self.end,
+            fixed_edges: self.fixed_edges.clone(),
+            reversible: Some(!self.no_flip),
+            home: (!self.home.is_empty()).then(|| self.home.clone()),
         }
-        Ok(input)
+    }
+
+    /// Reads a tour. Its route is a path if its file says so and no option says otherwise.
+    pub fn read_tour<'a>(
+        &self,
+        input: &'a Input,
+        path: &Path,
+    ) -> Result<(Problem<'a>, SavedTour), Failure> {
+        let mut problem = input.routed(&self.route())?;
+        let saved = claec_tsp_io::read_tour(path, input.origin(), &problem, &self.read_options())?;
+        if saved.is_path && !self.closed && !problem.route.is_path() {
+            problem.route.open = true;
+            problem.check_tour(&saved.tour, "the tour", input.base)?;
+        }
+        Ok((problem, saved))
     }
 }

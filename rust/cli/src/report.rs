@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use claec_tsp_core::Length;
+use claec_tsp_core::{Length, Problem};
 use serde_json::{Number, Value};
 
 /// Writes a line to stderr, if there still is one.
@@ -19,6 +19,14 @@ pub fn length(length: Length) -> Value {
         }
         Length::Real(real) => real.into(),
     }
+}
+
+/// Adds what a length means: its unit, the metric, and whether the route returns.
+pub fn describe(summary: &mut Value, problem: &Problem) {
+    let (metric, unit) = problem.metric_and_unit();
+    summary["unit"] = unit.into();
+    summary["metric"] = metric.into();
+    summary["route"] = if problem.route.is_path() { "path" } else { "closed" }.into();
 }
 
 /// Prints an object as JSON, or as a line for each field.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use claec_tsp_core::{Moment, Observer, Progress, StopReason};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
@@ -32,5 +33,11 @@ impl Signals {
 
     pub fn arrived(&self) -> bool {
         self.arrived.load(Ordering::SeqCst)
+    }
+}
+
+impl Observer for &Signals {
+    fn observe(&mut self, _: &Progress, _: Moment) -> Option<StopReason> {
+        self.arrived().then_some(StopReason::Interrupted)
     }
 }

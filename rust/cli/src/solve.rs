@@ -1,60 +1,25 @@
-//! `claec-tsp solve`.
+//! `claec-tsp solve`. Everything that can be refused is refused before the search begins.
 
 use std::io::IsTerminal;
 
-use claec_tsp_core::{Clock, Executor, Options, Progress, StopReason, lower_bound};
-use claec_tsp_io::{Checkpoint, Picture, TourFile, outline, read_tour};
-use serde_json::json;
+use claec_tsp_core::{Clock, Control, Observer, Solution};
+use claec_tsp_io::{BatchFile, CheckpointFile, Drawing, Input, Picture, ProgressBar, TourFile};
+use serde_json::{Value, json};
 
 use crate::args::Solve;
 use crate::signals::Signals;
-use crate::watcher::{Caller, Watcher};
-use crate::{Failure, INTERRUPTED, report};
+use crate::{Connect, Failure, report};
 
-/// An executor that can say why it failed.
-pub trait Connection: Executor {
-    fn failure(&self) -> String;
-}
-
-/// Opens a scheduler's address, with a bound on the jobs under way.
-pub type Connect<'a> = &'a dyn Fn(&str, Option<usize>) -> Result<Box<dyn Connection>, Failure>;
-
-impl Caller for &Signals {
-    fn poll(&mut self, _: &Progress, _: bool) -> Option<StopReason> {
-        self.arrived().then_some(StopReason::Interrupted)
-    }
-
-    fn checkpoint_failed(&mut self, failure: &claec_tsp_io::Error) {
-        report::note("warning", format!("no checkpoint was saved: {failure}"));
-    }
-}
-
-fn options(args: &Solve, clock: Clock) -> Options {
-    Options {
-        effort: args.effort,
-        method: args.method,
-        time_limit: args.time_limit,
-        target: args.target,
-        vigilance: args.vigilance,
-        merge_order: args.merge_order,
-        without_cla_ec: args.no_cla_ec,
-        seed: args.seed,
-        threads: args.threads,
-        clock,
-        initial: Vec::new(),
-    }
-}
-
-/// Everything that can be refused is refused before the search begins.
 pub fn solve(
-    args: Solve,
+    mut args: Solve,
     clock: Clock,
     signals: &Signals,
     connect: Option<Connect>,
-) -> Result<u8, Failure> {
-    let mut options = options(&args, clock);
-    options.check()?;
-    let output = args.output.as_deref().map(TourFile::new).transpose()?;
+) -> Result<(), Failure> {
+    args.options.check()?;
+    // Reading may take long, so the paths are tried first. What may be written depends on the input.
+    let endings = [TourFile::ENDINGS, BatchFile::ENDINGS].concat();
+    args.output.iter().try_for_each(|path| claec_tsp_io::Output::new(path, &endings).map(drop))?;
     let plot = args.plot.as_deref().map(Picture::output).transpose()?;
     let mut executor = match (&args.scheduler, connect) {
         (None, _) => None,
@@ -65,62 +30,121 @@ pub fn solve(
             );
         }
     };
+    let input = args.problem.read(args.output.iter().chain(&args.initial))?;
+    if !input.more.is_empty() {
+        return solve_batch(&args, &input, &clock, signals);
+    }
 
-    let input = args.problem.read(output.as_ref().is_some_and(TourFile::needs_rows))?;
-    let problem = &input.problem;
+    let (problem, origin) = (input.routed(&args.problem.route())?, input.origin());
     for path in &args.initial {
-        options.initial.push(read_tour(path, problem, &args.problem.read_options())?.0);
+        let saved = claec_tsp_io::read_tour(path, origin, &problem, &args.problem.read_options())?;
+        args.options.initial.push(saved.tour);
     }
-    let checkpoint = args
-        .checkpoint
-        .as_deref()
-        .map(|path| Checkpoint::new(path, args.checkpoint_interval, input.origin(), problem))
-        .transpose()?;
-    output.iter().try_for_each(|file| file.check(input.origin(), problem))?;
-    plot.iter().try_for_each(|_| outline(problem, &[], &[]).map(drop))?;
-    if args.lower_bound {
-        problem.check_boundable()?;
+    let output = args.output.as_deref().map(TourFile::new).transpose()?;
+    output.iter().try_for_each(|file| file.check(origin, &problem))?;
+    plot.iter().try_for_each(|file| Drawing::points(&problem).and_then(|_| file.spare(origin)))?;
+    let checkpoint = args.checkpoint.as_deref();
+    let checkpoint = checkpoint
+        .map(|path| CheckpointFile::new(path, args.checkpoint_interval, origin, &problem));
+    let mut checkpoint = checkpoint.transpose()?;
+    if let Some(file) = &mut checkpoint {
+        file.on_failure = |why| report::note("warning", format!("no checkpoint was saved: {why}"));
     }
 
-    signals.defer();
-    let progress = args.progress || (!args.quiet && std::io::stderr().is_terminal());
-    let mut watcher = Watcher::new(signals, progress, checkpoint);
-    let solution = claec_tsp_core::solve(
-        problem,
-        &options,
-        &mut watcher,
-        executor.as_deref_mut().map(|e| e as _),
-    )?;
+    let solution = watched(&args, signals, |observers| {
+        let control = Control {
+            clock: clock.clone(),
+            observers: observers.iter_mut().map(|one| &mut **one as _).collect(),
+            checkpoint: checkpoint.as_mut().map(|file| file as _),
+            executor: executor.as_deref_mut().map(|executor| executor as _),
+            ..Control::default()
+        };
+        claec_tsp_core::solve(&problem, &args.options, control)
+    })?;
 
-    if let Some(file) = output {
-        file.write(input.origin(), problem, &solution.tour, &solution.flipped)?;
-    }
+    output.iter().try_for_each(|file| file.write_somewhere(origin, &problem, &solution))?;
     if let Some(file) = plot.filter(|_| !signals.arrived()) {
-        Picture::new(problem, &solution.tour, &solution.flipped, None)?.save(&file, &input.name)?;
+        let drawing = Drawing::new(&problem, &solution.tour, &solution.flipped)?;
+        Picture::new(&drawing, None).save(&file, &input.name)?;
     }
-    let wanted = args.lower_bound && !signals.arrived();
-    let bound = wanted.then(|| lower_bound(problem, &options, &mut watcher)).transpose()?.flatten();
-    drop(watcher);
     let mut summary = json!({
         "name": input.name,
         "cities": problem.len(),
         "length": report::length(solution.length),
-        "seconds": options.clock.seconds(),
-        "stop_reason": solution.stop_reason.name(),
     });
-    if let Some(bound) = bound {
+    report::describe(&mut summary, &problem);
+    summary["seconds"] = clock.seconds().into();
+    summary["stop_reason"] = solution.stop_reason.name().into();
+    if let Some(bound) = solution.lower_bound {
         summary["lower_bound"] = bound.into();
-        summary["gap"] = solution.length.gap_over(bound).into();
+        summary["gap"] = solution.gap().into();
     }
-    if args.json || !args.quiet {
-        report::print(&summary, args.json)?;
+    print(&args, &summary)?;
+    solution.executor_failure.map_or(Ok(()), |why| {
+        Err(format!("the scheduler failed, so the tour is the best found until then: {why}").into())
+    })
+}
+
+/// A file with many instances.
+fn solve_batch(
+    args: &Solve,
+    input: &Input,
+    clock: &Clock,
+    signals: &Signals,
+) -> Result<(), Failure> {
+    let files = args.plot.is_some() || args.checkpoint.is_some() || !args.initial.is_empty();
+    if files || args.scheduler.is_some() {
+        return Err("a batch takes no --plot, --checkpoint, --initial or --scheduler".into());
     }
-    match executor.filter(|_| solution.stop_reason == StopReason::BackendFailed) {
-        Some(lost) => Err(format!(
-            "the scheduler failed, so the tour is the best found until then: {}",
-            lost.failure()
+    let problems = input.all_routed(&args.problem.route())?;
+    let output = args.output.as_deref().map(|path| BatchFile::new(path, input.origin(), &problems));
+    let output = output.transpose()?;
+    let solutions = watched(args, signals, |observers| {
+        let observers = observers.iter_mut().map(|one| &mut **one as _).collect();
+        claec_tsp_core::solve_batch(
+            &problems,
+            0,
+            &args.options,
+            Control { observers, ..Control::default() },
         )
-        .into()),
-        None => Ok(if signals.arrived() { INTERRUPTED } else { 0 }),
+    })?;
+    output.iter().try_for_each(|file| file.write(&problems, &solutions))?;
+
+    let each = |value: fn(&Solution) -> Value| solutions.iter().map(value).collect::<Value>();
+    let total: f64 = solutions.iter().map(|solution| solution.length.value()).sum();
+    let mut summary = json!({
+        "name": input.name,
+        "instances": problems.len(),
+        "mean_length": total / problems.len() as f64,
+    });
+    report::describe(&mut summary, &problems[0]);
+    summary["seconds"] = clock.seconds().into();
+    if args.json {
+        summary["lengths"] = each(|solution| report::length(solution.length));
+        if args.options.lower_bound {
+            summary["lower_bounds"] = each(|solution| solution.lower_bound.into());
+        }
     }
+    print(args, &summary)
+}
+
+/// Runs a search with the signals, and perhaps a progress bar, as its observers.
+fn watched<T>(
+    args: &Solve,
+    mut signals: &Signals,
+    search: impl FnOnce(&mut [&mut dyn Observer]) -> T,
+) -> T {
+    signals.defer();
+    if args.progress || (!args.quiet && std::io::stderr().is_terminal()) {
+        search(&mut [&mut signals, &mut ProgressBar::default()])
+    } else {
+        search(&mut [&mut signals])
+    }
+}
+
+fn print(args: &Solve, summary: &Value) -> Result<(), Failure> {
+    if args.json || !args.quiet {
+        report::print(summary, args.json)?;
+    }
+    Ok(())
 }

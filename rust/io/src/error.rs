@@ -7,6 +7,9 @@ pub enum Error {
     /// The content is wrong. The message names the line where there is one.
     #[error("{0}")]
     Invalid(String),
+    /// The work would not fit in memory.
+    #[error("{0}")]
+    OutOfMemory(String),
     #[error(transparent)]
     System(#[from] std::io::Error),
 }
@@ -19,6 +22,7 @@ impl Error {
         let message = format!("{}: {self}", path.display());
         match self {
             Self::Invalid(_) => Self::Invalid(message),
+            Self::OutOfMemory(_) => Self::OutOfMemory(message),
             Self::System(error) => Self::System(std::io::Error::new(error.kind(), message)),
         }
     }
@@ -26,7 +30,10 @@ impl Error {
 
 impl From<claec_tsp_core::Error> for Error {
     fn from(error: claec_tsp_core::Error) -> Self {
-        Self::Invalid(error.to_string())
+        match error {
+            claec_tsp_core::Error::OutOfMemory(message) => Self::OutOfMemory(message),
+            _ => Self::Invalid(error.to_string()),
+        }
     }
 }
 

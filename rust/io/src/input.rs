@@ -1,13 +1,11 @@
-//! Reads a problem from any of the formats, told apart by content.
+//! A problem as it was read, and the options that say how to read one.
 
 use std::path::{Path, PathBuf};
 
-use claec_tsp_core::{Cities, Matrix, Metric, Points, Problem};
+use claec_tsp_core::{Cities, Conventions, Metric, Points, Problem, RouteOptions};
 
-use crate::error::{Result, invalid, require};
-use crate::source::{self, Source, Stream};
-use crate::table::rows::Rows;
-use crate::{npy, table, tsplib, weights};
+use crate::error::{Result, require};
+use crate::rows::Rows;
 
 /// What the numbers of a table or an array stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +24,7 @@ pub struct ReadOptions {
     pub columns: Vec<String>,
     /// The decimal mark of a table: `.` or `,`.
     pub decimal: Option<char>,
+    pub conventions: Conventions,
     /// Keeps a table's rows, to write them out again in tour order.
     pub keep_rows: bool,
 }
@@ -33,18 +32,20 @@ pub struct ReadOptions {
 /// A problem, with what writing its tour needs to know of its file.
 pub struct Input {
     pub problem: Problem<'static>,
+    /// If the file holds a batch of instances, those after the first.
+    pub more: Vec<Problem<'static>>,
     pub name: String,
     /// The number of the first city in the file's own terms: 1 in TSPLIB, else 0.
     pub base: usize,
     pub rows: Option<Rows>,
     /// Whether the axes were named x and y, so that neither is known to be a latitude.
     pub planar: bool,
-    /// The file, with its links resolved.
+    /// The file, with its links resolved; or `-` for standard input.
     pub path: Option<PathBuf>,
 }
 
 /// What a tour file says of the input that it belongs to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Origin<'a> {
     pub name: &'a str,
     pub base: usize,
@@ -61,12 +62,46 @@ impl Input {
             path: self.path.as_deref(),
         }
     }
+
+    /// The one problem, with a route.
+    pub fn routed(&self, route: &RouteOptions) -> Result<Problem<'_>> {
+        require!(
+            self.more.is_empty(),
+            "{} holds {} instances; give it to solve_batch, or to the solve command",
+            self.name,
+            self.more.len() + 1
+        );
+        Ok(self.all_routed(route)?.swap_remove(0))
+    }
+
+    /// Each problem, with a route.
+    pub fn all_routed(&self, route: &RouteOptions) -> Result<Vec<Problem<'_>>> {
+        require!(
+            !self.planar || route.metric.is_none_or(|metric| metric.norm.radius().is_none()),
+            "x and y do not say which is the latitude; give columns to claec_tsp.read or to \
+             Problem, latitude first"
+        );
+        let all = std::iter::once(&self.problem).chain(&self.more);
+        all.map(|problem| Ok(route.apply(problem)?)).collect()
+    }
+
+    /// Points from rows of 2 or 3 numbers, or strokes from rows of 4 or 6.
+    pub fn of_rows(values: Vec<f64>, width: usize, metric: Metric) -> Result<Self> {
+        Ok(Self::from(match width {
+            2 | 3 => Cities::Points(Points::new(values, width, metric)?),
+            _ => {
+                let ends = Points::new(values, width / 2, metric)?;
+                Cities::Strokes { ends, reversible: true, home: None }
+            }
+        }))
+    }
 }
 
 impl From<Cities<'static>> for Input {
     fn from(cities: Cities<'static>) -> Self {
         Self {
             problem: cities.into(),
+            more: Vec::new(),
             name: String::new(),
             base: 0,
             rows: None,
@@ -74,66 +109,4 @@ impl From<Cities<'static>> for Input {
             path: None,
         }
     }
-}
-
-/// Reads a file, or standard input for `-`.
-pub fn read(path: &Path, options: &ReadOptions) -> Result<Input> {
-    let mut input = source::open(path)
-        .and_then(|stream| parse(stream, options))
-        .map_err(|e| e.in_file(path))?;
-    if input.name.is_empty() {
-        input.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    }
-    input.path = path.canonicalize().ok();
-    Ok(input)
-}
-
-/// Reads TSPLIB, a table or `.npy`, each plain or gzipped.
-pub fn parse(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {
-    match source::identify(stream)? {
-        Source::Text(text) if tsplib::recognise(text.head()) => {
-            tsplib::read(text.into_stream(), options)
-        }
-        Source::Text(text) if options.kind == Some(Kind::Matrix) => {
-            table::matrix::read(text, options)
-        }
-        Source::Text(text) => table::read(text, options),
-        Source::Npy(stream) => {
-            require!(options.columns.is_empty(), "columns apply to tables, not to .npy");
-            let (values, shape) = npy::read(stream)?;
-            let metric = options.metric.unwrap_or(Metric::EUCLIDEAN);
-            let cities = match (options.kind, &shape[..]) {
-                (None | Some(Kind::Points), &[_, width @ (2 | 3)]) => {
-                    cities(values, width, metric)?
-                }
-                (Some(Kind::Strokes), &[_, 4] | &[_, 2, 2]) => cities(values, 4, metric)?,
-                (None | Some(Kind::Matrix), &[rows, columns]) if rows == columns => {
-                    require!(options.metric.is_none(), "a matrix takes no metric");
-                    Cities::Matrix(Matrix::new(values, rows)?)
-                }
-                (Some(Kind::Matrix), &[_]) => {
-                    Cities::Matrix(weights::from_condensed(values.into_iter())?)
-                }
-                _ => {
-                    return Err(invalid!(
-                        "the array's shape is {shape:?}; points are (n, 2) or (n, 3), a matrix \
-                         is (n, n) or condensed (--matrix), and strokes are (n, 4) (--strokes)"
-                    ));
-                }
-            };
-            Ok(cities.into())
-        }
-    }
-}
-
-/// Points from rows of 2 or 3 numbers, or strokes from rows of 4 or 6.
-pub(crate) fn cities(values: Vec<f64>, width: usize, metric: Metric) -> Result<Cities<'static>> {
-    Ok(match width {
-        2 | 3 => Cities::Points(Points::new(values, width, metric)?),
-        _ => Cities::Strokes {
-            ends: Points::new(values, width / 2, metric)?,
-            reversible: true,
-            home: None,
-        },
-    })
 }

@@ -1,32 +1,30 @@
-//! Problem files, tour files and pictures. Readers stream, and writers are atomic.
+//! Problem files, tour files, pictures and the progress bar. Readers stream, and writers are atomic.
 
-mod checkpoint;
 mod error;
 mod input;
-mod labelled;
 mod npy;
-mod output;
 mod picture;
-mod points_writer;
-mod source;
-mod table;
+mod progress;
+mod read;
+mod rows;
+mod stream;
 mod text;
-mod tour_list;
-mod tour_reader;
-mod tour_rows;
-mod tour_writer;
-mod tsplib;
-mod weights;
+mod tour;
+mod write;
 
-pub use checkpoint::Checkpoint;
 pub use error::{Error, Result};
-pub use input::{Input, Kind, Origin, ReadOptions, parse, read};
-pub use labelled::Labelled;
-pub use output::Output;
-pub use picture::{Picture, outline};
-pub use points_writer::write_points;
-pub use table::columns::{Columns, Heading, choose as choose_columns};
-pub use table::rows::Rows;
-pub use tour_reader::{parse_tour, read_tour};
-pub use tour_writer::TourFile;
-pub use weights::from_condensed;
+pub use input::{Input, Kind, Origin, ReadOptions};
+pub use picture::Picture;
+pub use picture::drawing::{Drawing, Pen};
+pub use progress::ProgressBar;
+pub use read::labelled::Labelled;
+pub use read::table::columns::{Cell, Columns, Heading, choose as choose_columns};
+pub use read::table::places::parse as parse_place;
+pub use read::weights::from_condensed;
+pub use read::{parse, read};
+pub use rows::Rows;
+pub use tour::checkpoint::CheckpointFile;
+pub use tour::reader::{SavedTour, parse_tour, read_tour};
+pub use tour::writer::{BatchFile, TourFile};
+pub use write::Output;
+pub use write::points::write_points;

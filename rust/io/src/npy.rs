@@ -1,38 +1,55 @@
 //! NumPy's `.npy` arrays, of any real type and either order.
 
-use std::io::{BufReader, Write};
+use std::io::{Read, Write};
 
-use npyz::{DType, NpyFile, Order, TypeChar, WriterBuilder};
+use claec_tsp_core::{MAX_CITIES, memory};
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
 
 use crate::error::{Result, invalid, require};
-use crate::source::Stream;
+use crate::stream::Stream;
+
+/// Values converted at a time.
+const BLOCK: usize = 1 << 13;
 
 /// The values in row-major order, and the shape.
-pub fn read(stream: Stream<'_>) -> Result<(Vec<f64>, Vec<usize>)> {
+pub fn read(mut stream: Stream<'_>) -> Result<(Vec<f64>, Vec<usize>)> {
     let broken = |error: std::io::Error| invalid!("not a whole .npy file: {error}");
-    let file = NpyFile::new(BufReader::with_capacity(1 << 16, stream)).map_err(broken)?;
-    let shape: Vec<usize> = file.shape().iter().map(|&side| side as usize).collect();
-    let bytes = shape.iter().fold(8_u64, |bytes, &side| bytes.saturating_mul(side as u64));
-    claec_tsp_core::memory::require_room(bytes, &format!("an array of shape {shape:?}"))?;
-    let by_column = file.order() == Order::Fortran && shape.len() > 1;
+    let header = NpyHeader::from_reader(&mut stream).map_err(broken)?;
+    let shape: Vec<usize> = header.shape().iter().map(|&side| side as usize).collect();
+    let count = shape.iter().fold(1_usize, |count, &side| count.saturating_mul(side));
+    require!(
+        count as u64 <= 6 * MAX_CITIES as u64,
+        "an array of shape {shape:?} is past the limit of {MAX_CITIES} cities, and would take {:.0} \
+         GB of memory",
+        8e-9 * count as f64
+    );
+    memory::require_room(8 * count as u64, format_args!("an array of shape {shape:?}"))?;
+    let by_column = header.order() == Order::Fortran && shape.len() > 1;
     require!(!by_column || shape.len() == 2, "save an array of shape {shape:?} in C order");
-    let DType::Plain(kind) = file.dtype() else {
+    let DType::Plain(kind) = header.dtype() else {
         return Err(invalid!("the array holds records, not numbers"));
     };
 
     // Untouched pages cost nothing, so a header that lies about the size is harmless.
-    let mut values = vec![0.0; bytes as usize / 8];
+    let mut values = vec![0.0; count];
     let place = |at: usize| if by_column { at % shape[0] * shape[1] + at / shape[0] } else { at };
     macro_rules! load {
-        ($type:ty, $convert:expr) => {
-            for (at, value) in
-                file.data::<$type>().map_err(|error| invalid!("{error}"))?.enumerate()
-            {
-                values[place(at)] = $convert(value.map_err(broken)?);
+        ($type:ty, $convert:expr) => {{
+            let mut block = vec![[0; size_of::<$type>()]; BLOCK];
+            for first in (0..count).step_by(BLOCK) {
+                let block = &mut block[..BLOCK.min(count - first)];
+                stream.read_exact(block.as_flattened_mut()).map_err(broken)?;
+                if kind.endianness() == Endianness::Big {
+                    block.iter_mut().for_each(|bytes| bytes.reverse());
+                }
+                for (at, &bytes) in (first..).zip(&*block) {
+                    values[place(at)] = $convert(<$type>::from_le_bytes(bytes));
+                }
             }
-        };
+        }};
     }
     match (kind.type_char(), kind.size_field()) {
+        (TypeChar::Float, 16) => load!(u128, long_double),
         (TypeChar::Float, 8) => load!(f64, f64::from),
         (TypeChar::Float, 4) => load!(f32, f64::from),
         (TypeChar::Float, 2) => load!(half::f16, f64::from),
@@ -43,10 +60,27 @@ pub fn read(stream: Stream<'_>) -> Result<(Vec<f64>, Vec<usize>)> {
         (TypeChar::Uint, 8) => load!(u64, |value| value as f64),
         (TypeChar::Uint, 4) => load!(u32, f64::from),
         (TypeChar::Uint, 2) => load!(u16, f64::from),
-        (TypeChar::Uint, 1) => load!(u8, f64::from),
+        (TypeChar::Uint | TypeChar::Bool, 1) => load!(u8, f64::from),
         _ => return Err(invalid!("the array's type is {kind}, not a real number")),
     }
     Ok((values, shape))
+}
+
+/// NumPy's `longdouble`. The file does not say which it is, so like NumPy we take this machine's:
+/// x87's 80 bits with padding on x86, and IEEE's binary128 elsewhere. Both have a sign and 15 bits
+/// of exponent; the digits become 64 bits with the leading 1 written out.
+fn long_double(bits: u128) -> f64 {
+    let (head, digits) = if cfg!(target_arch = "x86_64") {
+        ((bits >> 64) as u16, bits as u64)
+    } else {
+        ((bits >> 112) as u16, (bits >> 49) as u64 | 1 << 63)
+    };
+    let size = match head & 0x7fff {
+        0x7fff if digits << 1 == 0 => f64::INFINITY,
+        0x7fff => f64::NAN,
+        exponent => digits as f64 / 2f64.powi(63) * 2f64.powi(i32::from(exponent) - 16383),
+    };
+    if head >> 15 == 1 { -size } else { size }
 }
 
 pub fn write<T: npyz::AutoSerialize>(

@@ -1,9 +1,12 @@
 //! Lines, words and numbers, straight from bytes and back.
 
+use std::borrow::Cow;
 use std::io::Read;
 
+use claec_tsp_core::memory;
+
 use crate::error::{Result, invalid};
-use crate::source::Stream;
+use crate::stream::Stream;
 
 /// Reads lines that end in LF, CRLF or CR, without copying them.
 pub struct Lines<'a> {
@@ -50,8 +53,9 @@ impl<'a> Lines<'a> {
     /// Returns whether there was more to read.
     fn refill(&mut self) -> Result<bool> {
         self.buffer.drain(..std::mem::take(&mut self.start));
-        let more = self.buffer.len().max(1 << 16) as u64;
-        Ok(self.stream.by_ref().take(more).read_to_end(&mut self.buffer)? > 0)
+        let more = self.buffer.len().max(1 << 16);
+        memory::grow(&mut self.buffer, more)?;
+        Ok(self.stream.by_ref().take(more as u64).read_to_end(&mut self.buffer)? > 0)
     }
 }
 
@@ -75,6 +79,7 @@ pub fn push_numbers(line: u64, mut text: &[u8], numbers: &mut Vec<f64>) -> Resul
     while !text.is_empty() {
         match fast_float2::parse_partial(text) {
             Ok((value, len)) if text.get(len).is_none_or(u8::is_ascii_whitespace) => {
+                memory::grow(numbers, 1)?;
                 numbers.push(value);
                 text = text[len..].trim_ascii_start();
             }
@@ -123,4 +128,15 @@ pub fn write_line(out: &mut Vec<u8>, values: impl IntoIterator<Item = f64>, sepa
     }
     out.pop();
     out.push(b'\n');
+}
+
+/// Keeps a spreadsheet from running a cell as a formula.
+pub fn as_text(cell: &[u8]) -> Cow<'_, [u8]> {
+    let numeric =
+        || cell.iter().all(|byte| b"0123456789+-.,eE ".contains(byte)) || number(cell).is_some();
+    match cell.trim_ascii_start() {
+        [b'=' | b'@', _, ..] => [b"'", cell].concat().into(),
+        [b'+' | b'-', _, ..] if !numeric() => [b"'", cell].concat().into(),
+        _ => cell.into(),
+    }
 }

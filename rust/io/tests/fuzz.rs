@@ -3,7 +3,7 @@
 //! `PROPTEST_CASES=5000000 cargo test --release -p claec-tsp-io` makes a long run of it.
 
 use claec_tsp_core::{Cities, Matrix, Metric, Points, Problem};
-use claec_tsp_io::{Kind, ReadOptions, parse, parse_tour};
+use claec_tsp_io::{Kind, Origin, ReadOptions, SavedTour, parse, parse_tour};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
@@ -18,6 +18,9 @@ const SAMPLES: &[&[u8]] = &[
     b"TYPE: TOUR\nDIMENSION: 3\nTOUR_SECTION\n1 3 2\n-1\n",
     b"3 3\n0 1 5\n1 2 5\n2 0 5\n",
     b"3\n0 2 1\n",
+    b"0 0 2 0 1 1 output 1 2 3 1\n",
+    b"name,at\na,POINT (0 0)\nb,\"2.0, 0\"\n",
+    b"DIMENSION: 3\nSCALE: 2\nEDGE_WEIGHT_TYPE: EXACT_2D\nNODE_COORD_SECTION\n1 0 0 a\n0 1 1\n2 2 0\n",
     b"id,name\n1,a\n0,b\n2,c\n",
     b"\x93NUMPY\x01\x00\x3a\x00{'descr': '|u1', 'fortran_order': True, 'shape': (3, 2), }\x00\x02\x01\x00\x00\x01",
 ];
@@ -91,7 +94,7 @@ proptest! {
         let points = Points::new(&[0.0, 0.0, 2.0, 0.0, 1.0, 1.0][..2 * cities], 2, Metric::EUCLIDEAN).unwrap();
         let distances = Matrix::new(vec![1.0; cities * cities], cities).unwrap();
         let problem: Problem = if matrix { Cities::Matrix(distances) } else { Cities::Points(points) }.into();
-        if let Ok((mut tour, _)) = parse_tour(Box::new(&bytes[..]), &problem, &ReadOptions::default()) {
+        if let Ok(SavedTour { mut tour, .. }) = parse_tour(Box::new(&bytes[..]), Origin::default(), &problem, &ReadOptions::default()) {
             tour.sort_unstable();
             prop_assert_eq!(tour, (0..cities as u32).collect::<Vec<_>>());
         }

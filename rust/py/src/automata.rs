@@ -29,6 +29,15 @@ impl Automata {
         PyArray1::from_slice(py, self.0.automata.probabilities())
     }
 
+    /// The state of the random numbers.
+    fn seed(&self) -> u64 {
+        self.0.automata.seed()
+    }
+
+    fn restore(&mut self, probabilities: Vec<f64>) -> PyResult<()> {
+        self.0.automata.restore(probabilities).or_raise()
+    }
+
     fn choose(&mut self) -> Vec<usize> {
         self.0.automata.choose()
     }

@@ -127,9 +127,7 @@ fn rows<'py, 'a>(
         .into_any(),
         None => {
             let mut cells = Vec::with_capacity(count * bits);
-            genomes.for_each(|genome| {
-                cells.extend((0..bits).map(|index| i64::from(bit(genome, index))))
-            });
+            genomes.for_each(|genome| cells.extend((0..bits).map(|index| bit(genome, index))));
             table(py, cells, [count, bits])?.into_any()
         }
     })

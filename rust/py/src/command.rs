@@ -2,7 +2,8 @@
 
 use std::ffi::OsString;
 
-use claec_tsp_cli::{Connection, Failure};
+use claec_tsp_cli::Failure;
+use claec_tsp_core::Executor;
 use pyo3::prelude::*;
 
 use crate::executor::Dispatcher;
@@ -10,10 +11,8 @@ use crate::executor::Dispatcher;
 /// Runs the command. `connect(address, max_in_flight)` gives a dispatcher for `--scheduler`.
 #[pyfunction]
 pub fn command(py: Python<'_>, args: Vec<OsString>, connect: Py<PyAny>) -> u8 {
-    let connect = |address: &str, most: Option<usize>| -> Result<Box<dyn Connection>, Failure> {
-        Ok(Box::new(Python::attach(|py| {
-            Dispatcher::new(connect.bind(py).call1((address, most))?)
-        })?))
+    let connect = |address: &str, most: Option<usize>| -> Result<Box<dyn Executor>, Failure> {
+        Ok(Box::new(Dispatcher::new(Python::attach(|py| connect.call1(py, (address, most)))?)))
     };
     py.detach(|| claec_tsp_cli::run(args, Some(&connect)))
 }

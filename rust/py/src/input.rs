@@ -1,9 +1,11 @@
 //! Cities held on the Rust side, whether they came from arrays or from a file.
 
 use std::path::PathBuf;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
-use claec_tsp_core::{Cities, Matrix, Metric, Points, memory};
-use claec_tsp_io::{Heading, Kind, Labelled, ReadOptions, Rows};
+use claec_tsp_core::{Cities, Conventions, Matrix, Metric, Points, memory};
+use claec_tsp_io::{Cell, Heading, Kind, Labelled, ReadOptions, Rows};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -12,11 +14,25 @@ use crate::errors::OrRaise;
 #[pyclass(frozen, module = "claec_tsp._core")]
 pub struct Input(pub claec_tsp_io::Input);
 
+/// How long reading may go on between two looks for Ctrl-C.
+const POLL: Duration = Duration::from_millis(50);
+
+/// A name, the first city's number, and fixed edges.
 type Labels = (String, usize, Vec<[usize; 2]>);
+/// `symmetric` and `missing`.
+type Habits = (Option<bool>, Option<f64>);
+
+/// What else a pickle must keep: the file, where a matrix is drawn, and a batch's other instances.
+type Attachments = (Option<PathBuf>, Option<(Vec<f64>, usize)>, Vec<Vec<f64>>);
+
+fn conventions((symmetric, missing): Habits) -> Conventions {
+    Conventions { symmetric, missing }
+}
+
 /// CSV, whether it has a header, and its separator.
 type Table = (Vec<u8>, bool, u8);
 
-pub fn metric(name: Option<&str>) -> PyResult<Option<Metric>> {
+fn metric(name: Option<&str>) -> PyResult<Option<Metric>> {
     name.map(str::parse).transpose().or_raise()
 }
 
@@ -40,7 +56,13 @@ fn read_options(
         "strokes" => Kind::Strokes,
         _ => Kind::Points,
     });
-    Ok(ReadOptions { kind, metric: metric(name)?, columns, decimal: None, keep_rows: true })
+    Ok(ReadOptions {
+        kind,
+        metric: metric(name)?,
+        columns,
+        keep_rows: true,
+        ..ReadOptions::default()
+    })
 }
 
 #[pymethods]
@@ -52,6 +74,7 @@ impl Input {
         shape: (usize, usize),
         metric: &str,
         strokes: bool,
+        planar: bool,
     ) -> PyResult<Self> {
         let points =
             Points::new(gather(blocks, shape.0 * shape.1)?, shape.1, metric.parse().or_raise()?)
@@ -61,31 +84,43 @@ impl Input {
         } else {
             Cities::Points(points)
         };
-        Ok(Self(cities.into()))
+        Ok(Self(claec_tsp_io::Input { planar, ..cities.into() }))
     }
 
     #[staticmethod]
-    fn matrix(blocks: &Bound<'_, PyAny>, size: usize) -> PyResult<Self> {
+    fn matrix(blocks: &Bound<'_, PyAny>, size: usize, habits: Habits) -> PyResult<Self> {
         Matrix::check_size(size).or_raise()?;
-        Ok(Self(Cities::Matrix(Matrix::new(gather(blocks, size * size)?, size).or_raise()?).into()))
+        Ok(Self(
+            Cities::Matrix(
+                Matrix::interpret(gather(blocks, size * size)?, size, conventions(habits))
+                    .or_raise()?,
+            )
+            .into(),
+        ))
     }
 
     /// A data frame's matrix, which may have blanks.
     #[staticmethod]
-    fn labelled(blocks: &Bound<'_, PyAny>, top: Vec<String>, side: Vec<String>) -> PyResult<Self> {
+    fn labelled(
+        blocks: &Bound<'_, PyAny>,
+        top: Vec<String>,
+        side: Vec<String>,
+        habits: Habits,
+    ) -> PyResult<Self> {
         Matrix::check_size(top.len()).or_raise()?;
         let entries = gather(blocks, top.len() * top.len())?;
         let [top, side] = [top, side].map(|names| names.into_iter().map(Vec::from).collect());
-        let finished =
-            Labelled { entries, top, side }.finish(|row| format!("distances: row {row}"));
+        let finished = Labelled { entries, top, side }
+            .finish(conventions(habits), |row| format!("distances: row {row}"));
         let (matrix, names) = finished.or_raise()?;
-        let rows = Some(Rows::of_names(&names, b','));
+        let rows = Some(Rows::of_names(&names, b',').or_raise()?);
         Ok(Self(claec_tsp_io::Input { rows, ..Cities::Matrix(matrix).into() }))
     }
 
     #[staticmethod]
-    fn condensed(values: PyReadonlyArray1<f64>) -> PyResult<Self> {
-        let matrix = claec_tsp_io::from_condensed(values.as_array().iter().copied());
+    fn condensed(values: PyReadonlyArray1<f64>, habits: Habits) -> PyResult<Self> {
+        let matrix =
+            claec_tsp_io::from_condensed(values.as_array().iter().copied(), conventions(habits));
         Ok(Self(Cities::Matrix(matrix.or_raise()?).into()))
     }
 
@@ -97,28 +132,71 @@ impl Input {
         metric: Option<&str>,
         columns: Vec<String>,
         decimal: Option<char>,
+        habits: Habits,
     ) -> PyResult<Self> {
-        let options = ReadOptions { decimal, ..read_options(kind, metric, columns)? };
-        py.detach(|| claec_tsp_io::read(&path, &options)).map(Self).or_raise()
+        let conventions = conventions(habits);
+        let options = ReadOptions { decimal, conventions, ..read_options(kind, metric, columns)? };
+        let state = Mutex::new((Instant::now(), None));
+        let interrupted = || {
+            let Ok(mut state) = state.lock() else { return true };
+            if state.1.is_none() && state.0.elapsed() >= POLL {
+                *state = (Instant::now(), Python::attach(|py| py.check_signals().err()));
+            }
+            state.1.is_some()
+        };
+        let input = py.detach(|| claec_tsp_io::read(&path, &options, &interrupted));
+        state.into_inner().ok().and_then(|state| state.1).map_or(input.map(Self).or_raise(), Err)
     }
 
     fn __len__(&self) -> usize {
         self.0.problem.len()
     }
 
-    /// What a file adds to its numbers: a name, the first city's number, and fixed edges.
+    /// What a file adds to its numbers.
     #[getter]
     fn labels(&self) -> Labels {
         (self.0.name.clone(), self.0.base, self.0.problem.route.fixed_edges.clone())
     }
 
-    /// A copy with these labels and this table, for unpickling.
-    fn relabelled(&self, labels: Labels, table: Option<Table>) -> PyResult<Self> {
+    #[getter]
+    fn instances(&self) -> usize {
+        1 + self.0.more.len()
+    }
+
+    fn attachments(&self) -> Attachments {
+        let display = self.0.problem.display.as_ref();
+        let more = self.0.more.iter().filter_map(|one| one.points());
+        (
+            self.0.path.clone(),
+            display.map(|points| (points.coordinates().to_vec(), points.dimensions())),
+            more.map(|points| points.coordinates().to_vec()).collect(),
+        )
+    }
+
+    /// A copy with all that a pickle keeps beside the numbers.
+    fn restored(
+        &self,
+        labels: Labels,
+        table: Option<Table>,
+        planar: bool,
+        attachments: Attachments,
+    ) -> PyResult<Self> {
+        let (path, display, more) = attachments;
         let (name, base, mut problem) = (labels.0, labels.1, self.0.problem.clone());
         problem.route.fixed_edges = labels.2;
+        let display = display.map(|(values, width)| Points::new(values, width, Metric::EUCLIDEAN));
+        problem.display = display.transpose().or_raise()?;
+        let like = |values: Vec<f64>| {
+            let first = self.0.problem.points()?;
+            Some(
+                Cities::Points(Points::new(values, first.dimensions(), first.metric()).ok()?)
+                    .into(),
+            )
+        };
         let rows = table.map(|table| Rows::from_csv(&table.0, table.1, table.2));
-        let rows = rows.transpose().or_raise()?;
-        Ok(Self(claec_tsp_io::Input { problem, name, base, rows, planar: false, path: None }))
+        let (rows, more) =
+            (rows.transpose().or_raise()?, more.into_iter().filter_map(like).collect());
+        Ok(Self(claec_tsp_io::Input { problem, more, name, base, rows, planar, path }))
     }
 
     #[getter]
@@ -146,13 +224,13 @@ impl Input {
     }
 
     /// A copy of the coordinates or of the matrix, row by row.
-    fn values<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<f64>> {
-        match &self.0.problem.cities {
-            Cities::Points(points) | Cities::Strokes { ends: points, .. } => {
-                PyArray1::from_slice(py, points.coordinates())
-            }
-            Cities::Matrix(matrix) => PyArray1::from_slice(py, matrix.entries()),
-        }
+    fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let values = match &self.0.problem.cities {
+            Cities::Points(points) | Cities::Strokes { ends: points, .. } => points.coordinates(),
+            Cities::Matrix(matrix) => matrix.entries(),
+        };
+        memory::require_room(8 * values.len() as u64, "a copy of the input").or_raise()?;
+        Ok(PyArray1::from_slice(py, values))
     }
 
     /// The table that was read, if one was.
@@ -163,25 +241,44 @@ impl Input {
     }
 }
 
-/// Whether a metric takes latitude and longitude.
-#[pyfunction]
-pub fn is_globe(name: Option<&str>) -> PyResult<bool> {
-    Ok(metric(name)?.is_some_and(|metric| metric.norm.radius().is_some()))
+/// A cell of a data frame.
+#[derive(FromPyObject)]
+pub enum FrameCell {
+    Number(f64),
+    Text(String),
 }
 
-/// Which columns of a data frame hold the coordinates, their metric, and whether they are x and y.
+/// The columns of the coordinates, which number of a cell each is if both share one, their metric,
+/// and whether they are x and y.
+type Chosen = (Vec<usize>, Option<[usize; 2]>, &'static str, bool);
+
+/// Finds the coordinates in a data frame, from each column's name and first cells.
 #[pyfunction]
 pub fn choose_columns(
-    headings: Vec<(String, Vec<Option<f64>>)>,
+    headings: Vec<(String, Vec<FrameCell>)>,
     kind: Option<&str>,
     metric: Option<&str>,
     columns: Vec<String>,
-) -> PyResult<(Vec<usize>, &'static str, bool)> {
-    let headings: Vec<_> =
-        headings.into_iter().map(|(name, cells)| Heading::new(Some(name), &cells)).collect();
+) -> PyResult<Chosen> {
+    let cell = |cell: &FrameCell| match cell {
+        FrameCell::Number(number) => Cell::Number(*number),
+        FrameCell::Text(text) => Cell::text(text.as_bytes()),
+    };
+    let heading = |(name, cells): (String, Vec<FrameCell>)| {
+        Heading::new(Some(name), &cells.iter().map(cell).collect::<Vec<_>>())
+    };
+    let headings: Vec<_> = headings.into_iter().map(heading).collect();
     let chosen = claec_tsp_io::choose_columns(&headings, &read_options(kind, metric, columns)?)
         .or_raise()?;
-    Ok((chosen.indices, chosen.metric.name(2), chosen.planar))
+    Ok((chosen.indices, chosen.parts, chosen.metric.name(2), chosen.planar))
+}
+
+/// The two numbers in each cell, or NaN where it holds no place.
+#[pyfunction]
+pub fn parse_places(py: Python<'_>, cells: Vec<String>) -> Bound<'_, PyArray1<f64>> {
+    let place =
+        |cell: &String| claec_tsp_io::parse_place(cell.as_bytes()).map_or([f64::NAN; 2], |at| at.0);
+    PyArray1::from_iter(py, cells.iter().flat_map(place))
 }
 
 #[pyfunction]

@@ -2,67 +2,30 @@
 
 use std::path::PathBuf;
 
-use claec_tsp_core::{Cities, Length, Metric, Points, Problem, Route};
-use claec_tsp_io::{Picture, ReadOptions, Rows, TourFile};
+use claec_tsp_core::{Length, Points, Problem, RouteOptions};
+use claec_tsp_io::{Drawing, Origin, Pen, Picture, ReadOptions, Rows, TourFile};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::errors::OrRaise;
-use crate::input::{self, Input};
-
-/// Mirrors `claec_tsp._route.Route`.
-#[derive(FromPyObject)]
-pub struct Wanted {
-    pub metric: Option<String>,
-    open: bool,
-    start: Option<usize>,
-    end: Option<usize>,
-    fixed_edges: Vec<[usize; 2]>,
-    reversible: bool,
-    home: Option<Vec<f64>>,
-}
-
-impl Wanted {
-    /// The given problem with this route, and under this metric if one was named.
-    pub fn apply<'a>(
-        &self,
-        given: &'a Problem,
-        metric: Option<Metric>,
-    ) -> claec_tsp_core::Result<Problem<'a>> {
-        let mut cities = given.cities.borrowed();
-        match (&mut cities, metric) {
-            (Cities::Points(points) | Cities::Strokes { ends: points, .. }, Some(metric))
-                if metric != points.metric() =>
-            {
-                points.metric().check_replacement(metric)?;
-                *points = Points::new(
-                    given.points().map_or(&[][..], Points::coordinates),
-                    points.dimensions(),
-                    metric,
-                )?;
-            }
-            (Cities::Matrix(_), Some(_)) => {
-                return Err(claec_tsp_core::Error::Invalid("a matrix takes no metric".into()));
-            }
-            _ => {}
-        }
-        if let Cities::Strokes { ends, reversible, home } = &mut cities {
-            *reversible = self.reversible;
-            *home = self.home.clone().map(|home| Points::home(home, ends)).transpose()?;
-        }
-        let fixed_edges = [&self.fixed_edges[..], &given.route.fixed_edges].concat();
-        Ok(Problem {
-            cities,
-            route: Route { open: self.open, start: self.start, end: self.end, fixed_edges },
-        })
-    }
-}
+use crate::errors::{OrRaise, from_keywords};
+use crate::input::Input;
 
 #[pyclass(frozen, module = "claec_tsp._core")]
 pub struct Routed {
     input: Py<Input>,
-    wanted: Wanted,
+    route: RouteOptions,
+}
+
+/// What matplotlib is to draw. Points are x and y in turn.
+#[derive(IntoPyObject)]
+struct Sketch {
+    /// Each pen's colour, and its paths.
+    layers: Vec<(String, Vec<Py<PyArray1<f64>>>)>,
+    dots: Py<PyArray1<f64>>,
+    line_width: f64,
+    squeeze: f64,
+    globe: bool,
 }
 
 pub fn length_object(py: Python<'_>, length: Length) -> PyResult<Py<PyAny>> {
@@ -82,9 +45,13 @@ impl Routed {
     }
 
     pub fn problem(&self) -> PyResult<Problem<'_>> {
-        self.wanted
-            .apply(&self.input().problem, input::metric(self.wanted.metric.as_deref())?)
-            .or_raise()
+        self.input().routed(&self.route).or_raise()
+    }
+
+    /// Where the cities came from. `rows` are those of a data frame, which Python holds.
+    fn origin<'a>(&'a self, rows: &'a Option<Rows>) -> Origin<'a> {
+        let origin = self.input().origin();
+        Origin { rows: rows.as_ref().or(origin.rows), ..origin }
     }
 
     /// Checks a tour, then does `work` on it without the interpreter's lock.
@@ -102,13 +69,25 @@ impl Routed {
     }
 }
 
+fn frame_rows(table: Option<&[u8]>) -> claec_tsp_io::Result<Option<Rows>> {
+    table.map(|table| Rows::from_csv(table, true, b',')).transpose()
+}
+
 type Flat<'py, T> = Bound<'py, PyArray1<T>>;
 
 #[pymethods]
 impl Routed {
     #[new]
-    fn new(input: Py<Input>, wanted: Wanted) -> Self {
-        Self { input, wanted }
+    fn new(input: Py<Input>, route: &Bound<'_, PyAny>) -> PyResult<Self> {
+        Ok(Self { input, route: from_keywords(route)? })
+    }
+
+    fn metric_and_unit(&self) -> PyResult<(&'static str, &'static str)> {
+        Ok(self.problem()?.metric_and_unit())
+    }
+
+    fn can_be_drawn(&self) -> bool {
+        Drawing::points(&self.input().problem).is_ok()
     }
 
     fn length(&self, py: Python<'_>, tour: Tour) -> PyResult<Py<PyAny>> {
@@ -128,19 +107,35 @@ impl Routed {
 
     /// The x and y of the route's corners on a flat map.
     fn outline<'py>(&self, py: Python<'py>, tour: Tour) -> PyResult<Flat<'py, f64>> {
-        Ok(self.with(tour, claec_tsp_io::outline)?.into_flattened().into_pyarray(py))
+        Ok(self.with(tour, Drawing::new)?.corners.into_flattened().into_pyarray(py))
+    }
+
+    /// `view` is left, right, bottom and top.
+    fn sketch(&self, py: Python<'_>, tour: Tour, view: Option<[f64; 4]>) -> PyResult<Sketch> {
+        let mut drawing = self.with(tour, Drawing::new)?;
+        drawing.view = view.unwrap_or(drawing.view);
+        let array = |points: Vec<[f64; 2]>| points.into_flattened().into_pyarray(py).unbind();
+        Ok(Sketch {
+            layers: Pen::ALL.map(|pen| (pen.hex(), drawing.paths(pen).map(array).collect())).into(),
+            dots: array(drawing.dots()),
+            line_width: drawing.line_width(),
+            squeeze: drawing.squeeze(),
+            globe: drawing.globe,
+        })
     }
 
     fn thumbnail(&self, tour: Tour, side: u32) -> PyResult<Vec<u8>> {
         self.with(tour, |problem, tour, flipped| {
-            Picture::new(problem, tour, flipped, Some(side))?.png()
+            Picture::new(&Drawing::new(problem, tour, flipped)?, Some(side)).png()
         })
     }
 
     fn save_picture(&self, tour: Tour, path: PathBuf) -> PyResult<()> {
         let output = Picture::output(&path).or_raise()?;
         self.with(tour, |problem, tour, flipped| {
-            Picture::new(problem, tour, flipped, None)?.save(&output, &self.input().name)
+            output.spare(self.input().origin())?;
+            Picture::new(&Drawing::new(problem, tour, flipped)?, None)
+                .save(&output, &self.input().name)
         })
     }
 
@@ -148,9 +143,8 @@ impl Routed {
     fn save(&self, tour: Tour, path: PathBuf, table: Option<&[u8]>) -> PyResult<()> {
         let file = TourFile::new(&path).or_raise()?;
         self.with(tour, |problem, tour, flipped| {
-            let rows = table.map(|table| Rows::from_csv(table, true, b',')).transpose()?;
-            let mut origin = self.input().origin();
-            origin.rows = rows.as_ref().or(origin.rows);
+            let rows = frame_rows(table)?;
+            let origin = self.origin(&rows);
             file.check(origin, problem)?;
             file.write(origin, problem, tour, flipped)
         })
@@ -162,6 +156,7 @@ impl Routed {
         path: PathBuf,
         columns: Vec<String>,
         decimal: Option<char>,
+        table: Option<&[u8]>,
     ) -> PyResult<(Flat<'py, u32>, Flat<'py, bool>)> {
         let problem = self.problem()?;
         let options = ReadOptions {
@@ -170,9 +165,10 @@ impl Routed {
             metric: problem.points().map(Points::metric),
             ..ReadOptions::default()
         };
-        let (tour, flipped) =
-            py.detach(|| claec_tsp_io::read_tour(&path, &problem, &options)).or_raise()?;
-        Ok((tour.into_pyarray(py), flipped.into_pyarray(py)))
+        let read =
+            || claec_tsp_io::read_tour(&path, self.origin(&frame_rows(table)?), &problem, &options);
+        let saved = py.detach(read).or_raise()?;
+        Ok((saved.tour.into_pyarray(py), saved.flipped.into_pyarray(py)))
     }
 
     /// The ART cluster of each city, for clusters of about `size` cities.

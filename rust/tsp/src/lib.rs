@@ -1,47 +1,51 @@
-//! A heuristic solver for the travelling salesman problem, from three cities to many millions.
+//! A solver for the travelling salesman problem, from three cities to many millions.
 //!
 //! Start at [`solve`]. This crate touches no file, terminal or interpreter.
+//!
+//! The modules stand in layers. Each imports only from those below it in this table.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `solver` | The way from a problem to a solution, the main loop, and the planner |
+//! | `runtime` | A run's clock, stop signal, observers, checkpoint, threads and executor |
+//! | `bound` | The Held-Karp lower bound |
+//! | `decomposition` | Clustering a tour, cutting it into windows, and merging them again |
+//! | `search` | Improving one window: relaxations, candidates, Lin-Kernighan and EAX |
+//! | `construction` | First tours, and dynamic programming for a handful of cities |
+//! | `reduction` | Paths, direction, strokes and fixed edges as one symmetric, closed tour |
+//! | `model` | Problems, options and solutions, as callers see them |
+//! | `source` | Where costs come from: points, or a matrix |
+//! | `spanning` | Minimum spanning trees |
+//! | `geometry` | Metrics, k-d trees, space-filling curves and ART |
+//! | `support` | Errors, parallel loops, memory limits and small containers |
 
-mod batch;
 mod bound;
-mod check;
-mod clusters;
-mod crew;
-mod error;
-mod exact;
-mod flips;
-mod fragments;
-mod generate;
+mod construction;
+mod decomposition;
 mod geometry;
-mod groups;
-mod length;
-pub mod memory;
-mod metric;
-mod observer;
-mod options;
-mod par;
-mod plan;
-mod problem;
-mod remote;
-mod rounds;
-mod run;
-mod solve;
-mod stop;
-mod store;
-mod sum;
-mod watch;
-mod window;
+mod model;
+mod reduction;
+mod runtime;
+mod search;
+mod solver;
+mod source;
+mod spanning;
+mod support;
 
-pub use batch::solve_batch;
-pub use bound::lower_bound;
-pub use clusters::clusters;
-pub use error::{Error, Result};
-pub use generate::{Layout, generate};
-pub use length::Length;
-pub use metric::{Metric, Norm, Rounding};
-pub use observer::{Observer, Progress, Solution};
-pub use options::{Effort, MergeOrder, Method, Options};
-pub use problem::{Cities, MAX_CITIES, Matrix, Points, Problem, Route};
-pub use remote::{Executor, run_job};
-pub use solve::solve;
-pub use stop::{Clock, StopReason};
+pub use geometry::metric::{Metric, Norm, Rounding};
+pub use model::generate::{Layout, generate};
+pub use model::length::Length;
+pub use model::options::{Effort, MergeOrder, Method, Options};
+pub use model::problem::{Cities, Problem};
+pub use model::route::{Route, RouteOptions};
+pub use model::solution::{Progress, Solution};
+pub use runtime::control::{Checkpoint, Control, Moment, Observer};
+pub use runtime::executor::{Executor, JOB_FORMAT, run_job};
+pub use solver::batch::solve_batch;
+pub use solver::clusters::clusters;
+pub use solver::{lower_bound, solve};
+pub use source::matrix::{Conventions, Matrix};
+pub use source::points::{MAX_CITIES, Points};
+pub use support::error::{Error, Result};
+pub use support::memory;
+pub use support::stop::{Clock, Stop, StopReason};

@@ -1,10 +1,11 @@
 //! The solver through its public interface, with debug assertions checking every window.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use claec_tsp_core::{
-    Cities, Clock, Effort, Layout, Matrix, Method, Metric, Observer, Options, Points, Problem,
-    Progress, Route, StopReason, generate, lower_bound, solve,
+    Cities, Clock, Control, Effort, Layout, Matrix, Method, Metric, Moment, Observer, Options,
+    Points, Problem, Progress, Route, Solution, StopReason, generate, lower_bound, solve,
 };
 use fastrand::Rng;
 use proptest::prelude::*;
@@ -34,7 +35,11 @@ fn any_problem(cities: usize, rng: &mut Rng) -> Problem<'static> {
             let ends = Points::new(numbers(4 * cities), 2, metric).unwrap();
             let home = (side > 3).then(|| Points::home(numbers(2), &ends).unwrap());
             let route = Route { open: rng.bool(), ..Route::default() };
-            return Problem { cities: Cities::Strokes { ends, reversible, home }, route };
+            return Problem {
+                cities: Cities::Strokes { ends, reversible, home },
+                route,
+                display: None,
+            };
         }
         _ => {
             let entries = numbers(cities * cities);
@@ -60,7 +65,49 @@ fn any_problem(cities: usize, rng: &mut Rng) -> Problem<'static> {
             .map(|pair| [pair[0], pair[1]])
             .collect(),
     };
-    Problem { cities: cities_of_kind, route }
+    Problem { cities: cities_of_kind, route, display: None }
+}
+
+/// The length from the textbook formulas, sharing no code with the solver.
+fn plain_length(problem: &Problem, Solution { tour, flipped, .. }: &Solution) -> f64 {
+    let between = |a: &[f64], b: &[f64]| {
+        let gaps = || a.iter().zip(b).map(|(a, b)| (a - b).abs());
+        let straight = gaps().map(|gap| gap * gap).sum::<f64>().sqrt();
+        match problem.metric_and_unit().0 {
+            "euclidean" => straight,
+            "EUC_2D" => (straight + 0.5).floor(),
+            "CEIL_2D" => straight.ceil(),
+            "manhattan" => gaps().sum(),
+            "MAX_2D" => gaps().fold(0.0, f64::max),
+            _ => {
+                // Vincenty's formula for a sphere, by which the World TSP defines GEOM.
+                let [(sin_a, cos_a), (sin_b, cos_b), (sin, cos)] =
+                    [a[0], b[0], a[1] - b[1]].map(|angle| angle.to_radians().sin_cos());
+                let across = (cos_b * sin).hypot(cos_a * sin_b - sin_a * cos_b * cos);
+                (6_378_388.0 * across.atan2(sin_a * sin_b + cos_a * cos_b * cos) + 1.0).floor()
+            }
+        }
+    };
+    let cities = tour.iter().map(|&city| city as usize);
+    let edges = |stops: usize| {
+        (0..stops - usize::from(problem.route.is_path())).map(move |at| (at, (at + 1) % stops))
+    };
+    let stops: Vec<[&[f64]; 2]> = match &problem.cities {
+        _ if tour.len() == 1 && !problem.has_strokes() => return 0.0,
+        Cities::Matrix(matrix) => {
+            let entry = |(a, b): (usize, usize)| {
+                matrix.entries()[tour[a] as usize * tour.len() + tour[b] as usize]
+            };
+            return edges(tour.len()).map(entry).sum();
+        }
+        Cities::Points(points) => cities.map(|city| [points.row(city); 2]).collect(),
+        Cities::Strokes { ends, home, .. } => {
+            let stroke =
+                |at: usize| [0, 1].map(|end| ends.row(2 * at + (end ^ usize::from(flipped[at]))));
+            home.iter().map(|home| [home.row(0); 2]).chain(cities.map(stroke)).collect()
+        }
+    };
+    edges(stops.len()).map(|(a, b)| between(stops[a][1], stops[b][0])).sum()
 }
 
 fn check(cities: usize, seed: u64) {
@@ -68,13 +115,15 @@ fn check(cities: usize, seed: u64) {
     let problem = any_problem(cities, rng);
     let method = [Method::Auto, Method::ArtLk, Method::ChainedLk, Method::Memetic][rng.usize(..4)];
     let options = Options { effort: Some(Effort::Fast), method, seed, ..Options::default() };
-    let solution = solve(&problem, &options, &mut (), None).unwrap();
+    let solution = solve(&problem, &options, Control::default()).unwrap();
     problem.check_tour(&solution.tour, "the tour", 0).unwrap();
-    assert_eq!(problem.length(&solution.tour, &solution.flipped), solution.length);
+    let (stated, measured) = (solution.length.value(), plain_length(&problem, &solution));
+    assert!((stated - measured).abs() <= 1e-9 * measured, "{stated} against {measured}");
     assert!(!problem.is_directed() || !solution.flipped.contains(&true));
-    if cities < 100 && problem.check_boundable().is_ok() {
+    if cities < 100 && !problem.has_strokes() {
         assert!(
-            lower_bound(&problem, &options, &mut ()).unwrap().unwrap() <= solution.length.value()
+            lower_bound(&problem, &options, Control::default()).unwrap().unwrap()
+                <= solution.length.value()
         );
     }
 }
@@ -115,9 +164,9 @@ fn counting_clock() -> Clock {
 fn a_time_limit_stops_the_run_at_any_point() {
     let problem = uniform(40_000);
     for limit in [0.0, 0.01, 0.03, 0.1, 0.5] {
-        let options =
-            Options { time_limit: Some(limit), clock: counting_clock(), ..Options::default() };
-        let solution = solve(&problem, &options, &mut (), None).unwrap();
+        let options = Options { time_limit: Some(limit), ..Options::default() };
+        let control = Control { clock: counting_clock(), ..Control::default() };
+        let solution = solve(&problem, &options, control).unwrap();
         problem.check_tour(&solution.tour, "the tour", 0).unwrap();
         assert_eq!(solution.stop_reason, StopReason::TimeLimit);
     }
@@ -127,9 +176,10 @@ fn a_time_limit_stops_the_run_at_any_point() {
 fn an_effort_that_ends_first_is_unchanged_by_the_limit() {
     let (problem, fast) =
         (uniform(3_000), Options { effort: Some(Effort::Fast), ..Options::default() });
-    let limited = Options { time_limit: Some(1.0), clock: Clock::new(|| 0.0), ..fast.clone() };
+    let limited = Options { time_limit: Some(1.0), ..fast.clone() };
+    let stopped = || Control { clock: Clock::new(|| 0.0), ..Control::default() };
     let [free, limited] =
-        [fast, limited].map(|options| solve(&problem, &options, &mut (), None).unwrap());
+        [fast, limited].map(|options| solve(&problem, &options, stopped()).unwrap());
     assert_eq!((limited.tour, limited.stop_reason), (free.tour, StopReason::Completed));
 }
 
@@ -137,18 +187,58 @@ fn an_effort_that_ends_first_is_unchanged_by_the_limit() {
 fn reported_lengths_are_those_of_the_tour() {
     struct Last(f64);
     impl Observer for Last {
-        fn round(&mut self, progress: &Progress) -> Option<StopReason> {
+        fn observe(&mut self, progress: &Progress, moment: Moment) -> Option<StopReason> {
             self.0 = progress.length;
-            (progress.round == 1).then_some(StopReason::Callback)
+            (progress.round == 1 && moment == Moment::RoundEnded).then_some(StopReason::Callback)
         }
     }
     for seed in 0..40 {
         let (problem, mut last) = (any_problem(200, &mut Rng::with_seed(seed)), Last(f64::NAN));
-        let length = solve(&problem, &Options::default(), &mut last, None).unwrap().length.value();
+        let control = Control { observers: vec![&mut last], ..Control::default() };
+        let length = solve(&problem, &Options::default(), control).unwrap().length.value();
         assert!(
             (last.0 - length).abs() <= 1e-9 * length,
             "seed {seed}: {} against {length}",
             last.0
         );
     }
+}
+
+#[test]
+fn options_can_be_used_twice() {
+    let options = Options { time_limit: Some(0.5), threads: Some(1), ..Options::default() };
+    for _ in 0..2 {
+        let control = Control { clock: counting_clock(), ..Control::default() };
+        assert!(solve(&uniform(300), &options, control).unwrap().history.len() > 1);
+    }
+}
+
+#[test]
+fn a_limit_that_ends_the_search_for_crossings_is_reported() {
+    /// Moves the clock past the limit when the last round ends.
+    struct Jump(Arc<AtomicU32>);
+    impl Observer for Jump {
+        fn observe(&mut self, progress: &Progress, moment: Moment) -> Option<StopReason> {
+            if moment == Moment::RoundEnded && progress.done == 1.0 {
+                self.0.store(1, Ordering::Relaxed);
+            }
+            None
+        }
+    }
+    // The clock stands still for the look that follows the last round, and then jumps.
+    let reads = Arc::new(AtomicU32::new(0));
+    let mut jump = Jump(reads.clone());
+    let step = |reads: u32| (reads > 0).then_some(reads + 1);
+    let clock =
+        Clock::new(move || match reads.fetch_update(Ordering::Relaxed, Ordering::Relaxed, step) {
+            Ok(3..) => 9.0,
+            _ => 0.0,
+        });
+    let options =
+        Options { effort: Some(Effort::Fast), time_limit: Some(1.0), ..Options::default() };
+    let control = Control { clock, observers: vec![&mut jump], ..Control::default() };
+    assert_eq!(
+        solve(&uniform(3_000), &options, control).unwrap().stop_reason,
+        StopReason::TimeLimit
+    );
 }

@@ -5,58 +5,32 @@
 //! *complete* graph, less `2 Σπ`, is a bound whatever π is: the ascent only makes it tight.
 
 mod dense;
-mod spatial;
 mod tiles;
 
-use crate::crew::Crew;
-use crate::error::{Result, require};
-use crate::observer::Observer;
-use crate::options::Options;
-use crate::problem::{Cities, Problem};
-use crate::stop::Stop;
-use crate::watch::Watch;
-use crate::{exact, memory};
+use crate::model::problem::Problem;
+use crate::support::error::{Result, require};
+use crate::support::stop::Stop;
 
 /// Up to this many points, scanning every pair is quick, and takes fixed edges into account.
 const DENSE_CITIES: usize = 1200;
-/// Peak memory beyond the coordinates.
-const BYTES_PER_CITY: u64 = 80;
+/// Peak memory beyond the coordinates, as measured on ten million points.
+pub const BYTES_PER_CITY: u64 = 80;
+/// Peak memory of each thread: one tile and its graph.
+pub const BYTES_PER_THREAD: u64 = 40 << 20;
 
-/// The bound, or `None` if the observer stopped the work. Of the options, only the threads count.
-pub fn lower_bound(
-    problem: &Problem,
-    options: &Options,
-    observer: &mut dyn Observer,
-) -> Result<Option<f64>> {
-    problem.check_boundable()?;
-    let options = Options { threads: options.threads, ..Options::default() };
-    options.check()?;
-    let stop = Stop::default();
-    let mut watch = Watch::new(&options, observer, &stop);
-    watch.progress.phase = "bound";
-    let work = || match &problem.cities {
-        Cities::Points(points) if points.len() > DENSE_CITIES => {
-            Ok(tiles::bound(points, &problem.route, &stop))
-        }
-        _ => dense::bound(problem, &stop),
-    };
-    let threads = if problem.len() < exact::MAX_UNITS { 0 } else { options.thread_count() };
-    let bound = Crew::new(threads)?.run(work, || watch.tick())?;
-    let floor = if problem.points().is_some() { 0.0 } else { f64::NEG_INFINITY };
-    Ok((!stop.is_due()).then_some(bound.max(floor)))
+/// Refuses what [`bound`] does not cover.
+pub fn check(problem: &Problem) -> Result<()> {
+    require!(!problem.has_strokes(), "the lower bound does not cover strokes");
+    Ok(())
 }
 
-impl Problem<'_> {
-    /// Refuses what [`lower_bound`] does not cover, or cannot hold in memory.
-    pub fn check_boundable(&self) -> Result<()> {
-        require!(
-            !matches!(self.cities, Cities::Strokes { .. }),
-            "the lower bound does not cover strokes"
-        );
-        self.check_route()?;
-        memory::require_room(
-            BYTES_PER_CITY * self.len() as u64,
-            &format!("a bound for {} cities", self.len()),
-        )
-    }
+/// The bound. It means nothing if `stop` fired meanwhile.
+pub fn bound(problem: &Problem, stop: &Stop) -> Result<f64> {
+    let source = problem.source(false);
+    let bound = match source.metric().filter(|_| problem.len() > DENSE_CITIES) {
+        Some(metric) => tiles::bound(&*source, metric, problem, stop),
+        None => dense::bound(problem, stop)?,
+    };
+    // No distance is negative.
+    Ok(if source.metric().is_some() { bound.max(0.0) } else { bound })
 }

@@ -7,15 +7,18 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use super::spatial;
 use crate::geometry::kdtree::{KdTree, LANES, Subtree};
+use crate::geometry::metric::{Metric, Point};
 use crate::geometry::square_distance;
-use crate::metric::{Metric, Point};
-use crate::par;
-use crate::problem::{Points, Route};
-use crate::stop::Stop;
-use crate::sum::Total;
-use crate::window::{self, Node, Places, Stages, Task};
+use crate::model::problem::Problem;
+use crate::search::relaxation::stages::{self, Stages};
+use crate::search::task::Task;
+use crate::source::{Piece, PointPiece, Source};
+use crate::spanning::spatial;
+use crate::support::node::Node;
+use crate::support::par;
+use crate::support::stop::Stop;
+use crate::support::sum::KahanSum;
 
 /// The most points in a tile. With its halo it must fit a window.
 const TILE: usize = 52_000;
@@ -24,10 +27,9 @@ const HALO: f64 = 0.125;
 /// Up to this many points, four times the steps still take under a second.
 const SMALL: usize = 10_000;
 
-pub fn bound(points: &Points, route: &Route, stop: &Stop) -> f64 {
-    let metric = points.metric();
-    let tree =
-        KdTree::new((0..points.len()).map(|city| (points.embedded(city), city as u32)).collect());
+pub fn bound(source: &dyn Source, metric: Metric, problem: &Problem, stop: &Stop) -> f64 {
+    let (route, cities) = (&problem.route, 0..problem.len() as u32);
+    let tree = KdTree::new(cities.map(|city| (source.position(city), city)).collect());
     let (mut tiles, mut pending) = (Vec::new(), Vec::from_iter(tree.root()));
     while let Some(subtree) = pending.pop() {
         match subtree.children().filter(|_| subtree.leaves as usize * LANES > TILE) {
@@ -38,7 +40,7 @@ pub fn bound(points: &Points, route: &Route, stop: &Stop) -> f64 {
     let penalties =
         par::map_queued(tiles.len(), |tile| penalties(&tree, metric, tiles[tile], stop)).concat();
 
-    let (mut total, mut heaviest) = (Total::default(), f64::NEG_INFINITY);
+    let (mut total, mut heaviest) = (KahanSum::default(), f64::NEG_INFINITY);
     penalties.iter().for_each(|&penalty| total.add(-2.0 * f64::from(penalty)));
     spatial::span(&tree, metric, &penalties, stop, |_, weight| {
         total.add(weight);
@@ -74,7 +76,8 @@ fn penalties(tree: &KdTree, metric: Metric, tile: Subtree, stop: &Stop) -> Vec<f
         .map(|slot| tree.point(slot))
         .collect();
     let local = KdTree::new(points.iter().copied().zip(0..).collect());
-    let task = Task::plain(vec![false; points.len()], Places::Points { metric, points });
+    let fixed = vec![false; points.len()];
+    let task = Task::new(Piece::Points(PointPiece::new(metric, points)), fixed);
     let (count, steps) = if tree.leaves.len() * LANES <= SMALL { (3, 250) } else { (2, 90) };
     let exact_tree = |penalties: &[f64]| {
         let by_slot: Vec<f32> =
@@ -91,7 +94,7 @@ fn penalties(tree: &KdTree, metric: Metric, tile: Subtree, stop: &Stop) -> Vec<f
         (bound, edges)
     };
     let stages = Stages { count, steps, own: own.len(), toured: false };
-    window::penalties(&task, stages, stop, exact_tree).1[..own.len()]
+    stages::penalties(&task, stages, stop, exact_tree).1[..own.len()]
         .iter()
         .map(|&penalty| penalty as f32)
         .collect()

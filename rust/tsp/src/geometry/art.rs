@@ -5,8 +5,8 @@
 //! comes out too large is clustered again at a higher vigilance, so prototypes form a tree.
 
 use super::{Bounds, centroid, square_distance};
-use crate::metric::Point;
-use crate::par;
+use crate::geometry::metric::Point;
+use crate::support::par;
 
 /// How far a prototype moves towards a point that resonates with it; the paper's value.
 const LEARNING_RATE: f64 = 0.02;

@@ -4,12 +4,12 @@
 //! order holds at any density, and equal points end up side by side.
 
 use super::Bounds;
-use crate::metric::Point;
-use crate::par;
+use crate::geometry::metric::Point;
+use crate::support::par;
 
 /// Sorts `ids` along the curve. Returns the places whose point equals the one before.
-pub fn sort(ids: &mut [u32], point: &(impl Fn(u32) -> Point + Sync)) -> Vec<u32> {
-    let parts = par::map_ranges(ids.len(), |r| Bounds::around(ids[r].iter().map(|&id| point(id))));
+pub fn sort(ids: &mut [u32], points: &(impl Fn(&[u32]) -> Vec<Point> + Sync)) -> Vec<u32> {
+    let parts = par::map_ranges(ids.len(), |range| Bounds::around(points(&ids[range])));
     let bounds = parts.into_iter().fold(Bounds::EMPTY, Bounds::union);
     let extent = bounds.extent();
     let side = extent.into_iter().fold(0.0, f64::max);
@@ -26,8 +26,9 @@ pub fn sort(ids: &mut [u32], point: &(impl Fn(u32) -> Point + Sync)) -> Vec<u32>
     };
     let mut keys = vec![0_u64; ids.len()];
     par::fill(&mut keys, |first, keys| {
-        for (key, &id) in keys.iter_mut().zip(&ids[first..]) {
-            *key = u64::from(cell(point(id))) << 32 | u64::from(id);
+        let ids = &ids[first..][..keys.len()];
+        for ((key, &id), point) in keys.iter_mut().zip(ids).zip(points(ids)) {
+            *key = u64::from(cell(point)) << 32 | u64::from(id);
         }
     });
     par::sort(&mut keys);
@@ -45,7 +46,7 @@ pub fn sort(ids: &mut [u32], point: &(impl Fn(u32) -> Point + Sync)) -> Vec<u32>
     }
     drop(keys);
     let repeats = par::map_mut(&mut crowds, |_, (place, cell)| {
-        sort(cell, point).into_iter().map(|at| at + *place).collect::<Vec<_>>()
+        sort(cell, points).into_iter().map(|at| at + *place).collect::<Vec<_>>()
     });
     repeats.concat()
 }

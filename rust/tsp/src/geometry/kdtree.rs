@@ -4,8 +4,8 @@
 //! A branch over `m` leaves is followed by its left subtree over `m / 2` leaves, then its right.
 
 use super::{Bounds, square_distance};
-use crate::metric::Point;
-use crate::par;
+use crate::geometry::metric::Point;
+use crate::support::par;
 
 /// Points in a leaf: one AVX-512 register of `f64`.
 pub const LANES: usize = 8;

@@ -3,9 +3,10 @@
 pub mod art;
 pub mod curve;
 pub mod kdtree;
+pub mod metric;
 pub mod neighbours;
 
-use crate::metric::Point;
+use self::metric::Point;
 
 /// The position of a free path end: nowhere. Every distance to it is NaN, which counts as zero.
 pub const NOWHERE: Point = [f64::NAN; 3];

@@ -9,9 +9,9 @@ use multiversion::multiversion;
 
 use super::kdtree::{KdTree, LANES, Leaf, Subtree};
 use super::{Bounds, greater, is_somewhere, lesser};
-use crate::metric::{Norm, Point};
-use crate::par;
-use crate::stop::Stop;
+use crate::geometry::metric::{Norm, Point};
+use crate::support::par;
+use crate::support::stop::Stop;
 
 /// Nearest neighbours kept for a point.
 pub const NEAREST: usize = 8;

@@ -1,0 +1,84 @@
+//! Reads a problem from any of the formats, told apart by content.
+
+mod batch;
+mod foreign;
+pub mod labelled;
+pub mod table;
+pub mod tsplib;
+pub mod weights;
+
+use std::path::Path;
+
+use claec_tsp_core::{Cities, Matrix, Metric};
+
+use crate::error::{Error, Result, invalid, require};
+use crate::input::{Input, Kind, ReadOptions};
+use crate::npy;
+use crate::stream::{self, Content, Stream};
+
+/// Reads a file, or standard input for `-`. It gives up once `interrupted` says so.
+pub fn read(path: &Path, options: &ReadOptions, interrupted: &dyn Fn() -> bool) -> Result<Input> {
+    let parsed = stream::open(path, interrupted).and_then(|stream| parse(stream, options));
+    let explain = |error| match error {
+        Error::Invalid(_) => foreign::by_ending(path).unwrap_or(error),
+        _ => error,
+    };
+    let mut input = parsed.map_err(|error| explain(error).in_file(path))?;
+    if input.name.is_empty() {
+        input.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    }
+    input.path = if path == stream::STDIN { Some(path.into()) } else { path.canonicalize().ok() };
+    Ok(input)
+}
+
+/// Reads TSPLIB, a table, a batch or `.npy`, each plain or gzipped.
+pub fn parse(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {
+    let input = stream::identify(stream, |content| match content {
+        Content::Npy(stream) => read_array(stream, options),
+        Content::Binary(head) => Err(foreign::binary(&head)),
+        Content::Text(text) => match foreign::text(text.head()) {
+            Some(refusal) => Err(refusal),
+            None if tsplib::recognise(text.head()) => tsplib::read(text.into_stream(), options),
+            None if options.kind == Some(Kind::Matrix) => table::matrix::read(text, options),
+            None if batch::recognise(text.head()) => batch::read(text.into_stream(), options),
+            None => table::read(text, options),
+        },
+    })?;
+    let conventions = options.conventions;
+    require!(
+        input.problem.points().is_none()
+            || (conventions.symmetric.is_none() && conventions.missing.is_none()),
+        "symmetric and missing apply to a matrix (--matrix), but these are coordinates"
+    );
+    Ok(input)
+}
+
+fn read_array(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {
+    require!(options.columns.is_empty(), "columns apply to tables, not to .npy");
+    let (values, shape) = npy::read(stream)?;
+    let metric = options.metric.unwrap_or(Metric::EUCLIDEAN);
+    match (options.kind, &shape[..]) {
+        (None | Some(Kind::Points), &[rows, width @ (2 | 3)]) => {
+            if options.kind.is_none() && (rows, width) == (3, 3) {
+                table::refuse_a_small_matrix(&values)?;
+            }
+            Input::of_rows(values, width, metric)
+        }
+        (Some(Kind::Strokes), &[_, 4] | &[_, 2, 2]) => Input::of_rows(values, 4, metric),
+        (None | Some(Kind::Points), &[_, cities, width @ (2 | 3)]) if cities > 2 => {
+            batch::of(values.chunks(cities * width).map(|one| Ok(one.to_vec())), width, metric)
+        }
+        (None | Some(Kind::Matrix), &[rows, columns]) if rows == columns => {
+            require!(options.metric.is_none(), "a matrix takes no metric");
+            Ok(Cities::Matrix(Matrix::interpret(values, rows, options.conventions)?).into())
+        }
+        (Some(Kind::Matrix), &[_]) => {
+            Ok(Cities::Matrix(weights::from_condensed(values.into_iter(), options.conventions)?)
+                .into())
+        }
+        _ => Err(invalid!(
+            "the array's shape is {shape:?}; points are (n, 2) or (n, 3), a matrix is (n, n) or \
+             condensed (--matrix), and strokes are (n, 4) (--strokes)"
+        )),
+    }
+}

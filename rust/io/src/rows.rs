@@ -1,0 +1,101 @@
+//! A table's rows as they were read, kept to be written out in tour order.
+
+use claec_tsp_core::memory;
+use csv::ByteRecord;
+
+use crate::error::Result;
+use crate::text::as_text;
+use crate::write::Output;
+
+pub struct Rows {
+    pub header: Option<ByteRecord>,
+    pub separator: u8,
+    /// Every cell of every row, one after another, and where each begins and ends.
+    text: Vec<u8>,
+    borders: Vec<usize>,
+    width: usize,
+}
+
+impl Rows {
+    pub fn new(header: Option<&ByteRecord>, separator: u8) -> Self {
+        Self { header: header.cloned(), separator, text: Vec::new(), borders: vec![0], width: 1 }
+    }
+
+    /// A table of one column: the names of a matrix's cities.
+    pub fn of_names(names: &[Vec<u8>], separator: u8) -> Result<Self> {
+        let mut rows = Self::new(Some(&ByteRecord::from(vec!["name"])), separator);
+        names.iter().try_for_each(|name| rows.push(&ByteRecord::from(vec![name]), 1))?;
+        Ok(rows)
+    }
+
+    /// The rows of a clean CSV text.
+    pub fn from_csv(text: &[u8], has_header: bool, separator: u8) -> Result<Self> {
+        let mut reader = csv::ReaderBuilder::new()
+            .delimiter(separator)
+            .has_headers(has_header)
+            .from_reader(text);
+        let mut rows = Self::new(has_header.then_some(reader.byte_headers()?), separator);
+        for row in reader.byte_records() {
+            let row = row?;
+            rows.push(&row, row.len())?;
+        }
+        Ok(rows)
+    }
+
+    /// The header and the rows, as [`Self::from_csv`] reads them.
+    pub fn to_csv(&self) -> Result<Vec<u8>> {
+        let mut writer =
+            csv::WriterBuilder::new().delimiter(self.separator).from_writer(Vec::new());
+        self.header.iter().try_for_each(|header| writer.write_record(header))?;
+        (0..self.len()).try_for_each(|row| writer.write_record(self.row(row)))?;
+        Ok(writer.into_inner().map_err(|error| error.into_error())?)
+    }
+
+    /// Writes the table as CSV in which no cell runs as a formula.
+    pub fn save(&self, output: &Output) -> Result<()> {
+        output.write(|out| {
+            let mut writer = csv::WriterBuilder::new().delimiter(self.separator).from_writer(out);
+            self.header.iter().try_for_each(|row| writer.write_record(row.iter().map(as_text)))?;
+            (0..self.len()).try_for_each(|row| writer.write_record(self.row(row).map(as_text)))?;
+            Ok(writer.flush()?)
+        })
+    }
+
+    fn len(&self) -> usize {
+        (self.borders.len() - 1) / self.width
+    }
+
+    /// Adds a row, cut or padded with empty cells to the table's width.
+    #[inline]
+    pub fn push(&mut self, row: &ByteRecord, width: usize) -> Result<()> {
+        memory::grow(&mut self.borders, width)?;
+        memory::grow(&mut self.text, row.as_slice().len())?;
+        let (start, mut end) = (self.text.len(), 0);
+        self.width = width;
+        self.borders.extend((0..width).map(|column| {
+            end = row.range(column).map_or(end, |cell| cell.end);
+            start + end
+        }));
+        self.text.extend_from_slice(&row.as_slice()[..end]);
+        Ok(())
+    }
+
+    /// A copy of some rows, in the given order.
+    pub fn select(&self, indices: &[u32]) -> Self {
+        let mut chosen = Self { width: self.width, ..Self::new(None, self.separator) };
+        let borders = |&index: &u32| &self.borders[index as usize * self.width..][..=self.width];
+        // Gathering the starts first lets their cache misses overlap.
+        let starts: Vec<usize> = indices.iter().map(|index| borders(index)[0]).collect();
+        for (borders, start) in indices.iter().map(borders).zip(starts) {
+            let offset = chosen.text.len();
+            chosen.borders.extend(borders[1..].iter().map(|border| border - start + offset));
+            chosen.text.extend_from_slice(&self.text[start..borders[self.width]]);
+        }
+        chosen
+    }
+
+    pub fn row(&self, index: usize) -> impl DoubleEndedIterator<Item = &[u8]> {
+        let borders = &self.borders[index * self.width..][..=self.width];
+        borders.windows(2).map(|cell| &self.text[cell[0]..cell[1]])
+    }
+}

@@ -1,0 +1,8 @@
+//! Tour files: reading them, writing them, and keeping one up to date during a run.
+
+pub mod checkpoint;
+mod ids;
+mod list;
+pub mod reader;
+mod rows;
+pub mod writer;

@@ -1,0 +1,229 @@
+//! Writes a tour in the format that the file's ending names.
+
+use std::io::Write;
+use std::path::Path;
+
+use claec_tsp_core::{Cities, Problem, Solution};
+
+use crate::error::{Error, Result, require};
+use crate::input::Origin;
+use crate::npy;
+use crate::text::{as_text, one_line, write_line, write_number};
+use crate::write::Output;
+
+/// Cities that are looked up before any of them is formatted, so that their cache misses overlap.
+const BATCH: usize = 1024;
+
+/// The line by which a `.tour` file says that its route does not return.
+pub const PATH_COMMENT: &str = "COMMENT : A path, which does not return to its first city";
+
+/// A place to write the tours of one problem.
+pub struct TourFile(pub(crate) Output);
+
+impl TourFile {
+    pub const ENDINGS: &[&str] = &[".tour", ".csv", ".npy", ".cyc", ".edg"];
+
+    pub fn new(path: &Path) -> Result<Self> {
+        Output::new(path, Self::ENDINGS).map(Self)
+    }
+
+    /// Whether a file of this name may hold a tour as the input's rows.
+    pub fn may_hold_rows(path: &Path) -> bool {
+        let name = path.to_string_lossy().to_lowercase();
+        let has = |ending: &&str| name.trim_end_matches(".gz").ends_with(ending);
+        Self::ENDINGS.iter().copied().find(has).is_none_or(|ending| ending == ".csv")
+    }
+
+    /// Refuses a file that would lose part of the answer, or the problem itself.
+    pub fn check(&self, origin: Origin, problem: &Problem) -> Result<()> {
+        self.0.spare(origin)?;
+        // In any format, a city takes at least its digits and a separator.
+        let cities = problem.len() as u64;
+        self.0.require_space(cities * u64::from(cities.max(1).ilog10() + 1).min(8))?;
+        let flips = matches!(problem.cities, Cities::Strokes { reversible: true, .. });
+        require!(
+            !flips || self.0.ending == ".csv",
+            "only .csv can hold which strokes are flipped, not {}",
+            self.0.ending
+        );
+        Ok(())
+    }
+
+    pub fn write(
+        &self,
+        origin: Origin,
+        problem: &Problem,
+        tour: &[u32],
+        flipped: &[bool],
+    ) -> Result<()> {
+        let cities = tour.len();
+        self.0.write(|out| match self.0.ending.as_str() {
+            ".tour" => {
+                let (name, length) = (one_line(origin.name), problem.length(tour, flipped));
+                write!(out, "NAME : {name}\nCOMMENT : Length = {length}\n")?;
+                if problem.route.is_path() {
+                    writeln!(out, "{PATH_COMMENT}")?;
+                }
+                write!(out, "TYPE : TOUR\nDIMENSION : {cities}\nTOUR_SECTION\n")?;
+                write_indices(out, tour, 1)?;
+                Ok(out.write_all(b"-1\nEOF\n")?)
+            }
+            ".csv" => write_rows(out, origin, problem, tour, flipped),
+            ".npy" => npy::write(out, &[cities as u64], tour.iter().map(|&city| i64::from(city))),
+            ".cyc" => {
+                writeln!(out, "{cities}")?;
+                write_indices(out, tour, 0)
+            }
+            _ => write_edges(out, problem, tour, flipped),
+        })
+    }
+
+    /// Writes a solution that would otherwise be lost. If that fails, it goes to the temporary
+    /// folder or to the current one, and the error says where.
+    pub fn write_somewhere(
+        &self,
+        origin: Origin,
+        problem: &Problem,
+        found: &Solution,
+    ) -> Result<()> {
+        let write = |file: &Self| file.write(origin, problem, &found.tour, &found.flipped);
+        let Err(failure) = write(self) else { return Ok(()) };
+        let rescue = |folder: &Path| {
+            let file = Self(self.0.elsewhere(folder).ok()?);
+            write(&file).is_ok().then_some(file)
+        };
+        Err(match rescue(&std::env::temp_dir()).or_else(|| rescue(Path::new("."))) {
+            Some(file) => Error::System(std::io::Error::other(format!(
+                "{failure}; the tour was saved as {} instead",
+                file.0.path().display()
+            ))),
+            None => failure,
+        })
+    }
+}
+
+/// A place to write the tours of a batch.
+pub struct BatchFile(Output);
+
+impl BatchFile {
+    pub const ENDINGS: &[&str] = &[".npy", ".txt"];
+
+    pub fn new(path: &Path, origin: Origin, problems: &[Problem]) -> Result<Self> {
+        let output = Output::new(path, Self::ENDINGS)?;
+        output.spare(origin)?;
+        require!(
+            output.ending == ".txt" || problems.iter().all(|one| one.len() == problems[0].len()),
+            "the instances differ in size, so their tours make no array; write .txt"
+        );
+        Ok(Self(output))
+    }
+
+    /// Writes an array with a row for each tour, or each instance on a line with its tour after it.
+    pub fn write(&self, problems: &[Problem], solutions: &[Solution]) -> Result<()> {
+        self.0.write(|out| {
+            if self.0.ending == ".npy" {
+                let shape = [problems.len() as u64, problems[0].len() as u64];
+                let cities = solutions.iter().flat_map(|solution| &solution.tour);
+                return npy::write(out, &shape, cities.map(|&city| i64::from(city)));
+            }
+            problems.iter().zip(solutions).try_for_each(|(problem, Solution { tour, .. })| {
+                let mut line = Vec::new();
+                let places = (0..tour.len()).flat_map(|city| problem.coordinates(city));
+                write_line(&mut line, places.copied(), b' ');
+                line.splice(line.len() - 1.., *b" output ");
+                let back = tour.first().filter(|_| !problem.route.is_path());
+                write_line(
+                    &mut line,
+                    tour.iter().chain(back).map(|&city| f64::from(city + 1)),
+                    b' ',
+                );
+                Ok(out.write_all(&line)?)
+            })
+        })
+    }
+}
+
+/// Writes a line of numbers for each row.
+fn write_lines<const N: usize>(
+    out: &mut dyn Write,
+    rows: impl Iterator<Item = [f64; N]>,
+) -> Result<()> {
+    let (mut rows, mut lines) = (rows.peekable(), Vec::new());
+    while rows.peek().is_some() {
+        lines.clear();
+        let batch: Vec<_> = rows.by_ref().take(BATCH).collect();
+        batch.into_iter().for_each(|row| write_line(&mut lines, row, b' '));
+        out.write_all(&lines)?;
+    }
+    Ok(())
+}
+
+fn write_indices(out: &mut dyn Write, tour: &[u32], base: u32) -> Result<()> {
+    write_lines(out, tour.iter().map(|&city| [f64::from(city + base)]))
+}
+
+fn write_edges(
+    out: &mut dyn Write,
+    problem: &Problem,
+    tour: &[u32],
+    flipped: &[bool],
+) -> Result<()> {
+    let steps = problem.steps(tour, flipped);
+    writeln!(out, "{} {}", tour.len(), problem.step_count(tour))?;
+    let ends = tour.iter().zip(tour.iter().cycle().skip(1));
+    // linkern reads whole numbers only.
+    write_lines(out, ends.zip(steps).map(|((&a, &b), step)| [a.into(), b.into(), step.round()]))
+}
+
+/// The input's rows in tour order. An input without rows gives each city's id and coordinates.
+fn write_rows(
+    out: &mut dyn Write,
+    origin: Origin,
+    problem: &Problem,
+    tour: &[u32],
+    flipped: &[bool],
+) -> Result<()> {
+    let rows = origin.rows;
+    let strokes = problem.has_strokes();
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(rows.map_or(b',', |rows| rows.separator))
+        .from_writer(out);
+    let made_up = rows.is_none() || problem.points().is_none();
+    let mut header: Vec<Vec<u8>> = Vec::new();
+    if made_up {
+        header.extend(
+            ["id"].into_iter().map(String::from).chain(problem.coordinate_names()).map(Vec::from),
+        );
+    }
+    header.extend(
+        rows.and_then(|rows| rows.header.as_ref())
+            .into_iter()
+            .flatten()
+            .map(|name| as_text(name).into()),
+    );
+    if !header.is_empty() {
+        writer.write_record(header.into_iter().chain(strokes.then(|| "flipped".into())))?;
+    }
+    let mut number = Vec::new();
+    for batch in tour.chunks(BATCH) {
+        let cities = || batch.iter().map(|&city| city as usize);
+        let places = cities().filter(|_| made_up).flat_map(|city| problem.coordinates(city));
+        let places: Vec<f64> = places.copied().collect();
+        let (width, rows) = (places.len() / batch.len(), rows.map(|rows| rows.select(batch)));
+        for (at, city) in cities().enumerate() {
+            let id = made_up.then_some((city + origin.base) as f64);
+            for &value in id.iter().chain(&places[at * width..][..width]) {
+                number.clear();
+                write_number(&mut number, value);
+                writer.write_field(&number)?;
+            }
+            for cell in rows.iter().flat_map(|rows| rows.row(at)) {
+                writer.write_field(as_text(cell))?;
+            }
+            writer.write_record(
+                strokes.then(|| if flipped.get(city) == Some(&true) { "true" } else { "false" }),
+            )?;
+        }
+    }
+    Ok(writer.flush()?)
+}

@@ -1,0 +1,113 @@
+//! The greedy, or multiple-fragment, heuristic (Bentley 1992): take edges from light to heavy for
+//! as long as they form paths.
+
+use crate::geometry::neighbours::{ABSENT, Neighbours};
+use crate::support::node::ordered;
+
+const NONE: u32 = u32::MAX;
+/// Neighbours offered to each end of a path in one pass.
+const OFFERS: usize = 4;
+
+/// Disjoint paths that cover the nodes `0..n`.
+pub struct Fragments {
+    links: Vec<[u32; 2]>,
+    /// For the end of a path, its other end; [`NONE`] inside a path.
+    far_ends: Vec<u32>,
+    count: usize,
+}
+
+impl Fragments {
+    pub fn new(nodes: usize) -> Self {
+        Self { links: vec![[NONE; 2]; nodes], far_ends: (0..nodes as u32).collect(), count: nodes }
+    }
+
+    /// Takes the edge if it joins the ends of two paths.
+    #[inline]
+    pub fn offer(&mut self, [a, b]: [u32; 2]) {
+        let (i, j) = (a as usize, b as usize);
+        let (far_a, far_b) = (self.far_ends[i], self.far_ends[j]);
+        if (far_a != NONE) & (far_b != NONE) & (far_a != b) {
+            (self.links[i], self.links[j]) = ([b, self.links[i][0]], [a, self.links[j][0]]);
+            (self.far_ends[i], self.far_ends[j]) = (NONE, NONE);
+            (self.far_ends[far_a as usize], self.far_ends[far_b as usize]) = (far_b, far_a);
+            self.count -= 1;
+        }
+    }
+
+    /// Offers edges from light to heavy. Each is given by its weight and its number.
+    pub fn offer_by_weight(
+        &mut self,
+        weights: impl Iterator<Item = f32>,
+        edge: impl Fn(usize) -> [u32; 2],
+    ) {
+        let mut keys: Vec<u64> = weights
+            .zip(0..)
+            .map(|(weight, number)| u64::from(ordered(weight) >> 8) << 40 | number)
+            .collect();
+        sort_by_weight(&mut keys);
+        keys.into_iter().for_each(|key| self.offer(edge((key << 24 >> 24) as usize)));
+    }
+
+    /// Joins the paths into one, over edges between near ends, and reads off its order.
+    /// `neighbours` lists them as indices into the ends that it is given.
+    pub fn finish(
+        mut self,
+        neighbours: impl Fn(&[u32]) -> Vec<Neighbours>,
+        weight: impl Fn(u32, u32) -> f32,
+        may_join: impl Fn(u32, u32) -> bool,
+    ) -> Vec<u32> {
+        let mut ends: Vec<u32> = (0..self.links.len() as u32).collect();
+        let mut before = usize::MAX;
+        loop {
+            ends.retain(|&node| self.far_ends[node as usize] != NONE);
+            // Ends that all have the same few neighbours would take a pass for every edge.
+            if self.count == 1 || self.count >= before - before / 32 {
+                break;
+            }
+            before = self.count;
+            let mut edges = Vec::with_capacity(OFFERS * ends.len());
+            for (&a, list) in ends.iter().zip(neighbours(&ends)) {
+                let near = list.nearest.into_iter().take(OFFERS).filter(|&index| index != ABSENT);
+                edges.extend(near.map(|index| [a, ends[index as usize]]));
+            }
+            self.offer_by_weight(edges.iter().map(|&[a, b]| weight(a, b)), |number| edges[number]);
+        }
+        // Any paths that are left follow one another in the order of their nodes.
+        let first = ends[0];
+        for &end in &ends {
+            let (last, other) = (self.far_ends[first as usize], self.far_ends[end as usize]);
+            if other != NONE && end != first && end != last {
+                self.offer([last, if may_join(last, end) { end } else { other }]);
+            }
+        }
+        let mut previous = NONE;
+        let step = |&node: &u32| {
+            let [a, b] = self.links[node as usize];
+            Some(a ^ b ^ std::mem::replace(&mut previous, node)).filter(|&next| next != NONE)
+        };
+        let mut order = Vec::with_capacity(self.links.len());
+        order.extend(std::iter::successors(Some(first), step));
+        order
+    }
+}
+
+/// Sorts by the top 24 bits, in three passes of a radix sort.
+fn sort_by_weight(keys: &mut Vec<u64>) {
+    if keys.len() < 256 {
+        return keys.sort_unstable();
+    }
+    let mut counts = [[0_usize; 256]; 3];
+    for key in keys.iter() {
+        (0..3).for_each(|pass| counts[pass][usize::from((key >> (40 + 8 * pass)) as u8)] += 1);
+    }
+    let mut sorted = vec![0; keys.len()];
+    for (pass, places) in counts.iter_mut().enumerate() {
+        places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
+        for &key in keys.iter() {
+            let place = &mut places[usize::from((key >> (40 + 8 * pass)) as u8)];
+            sorted[*place] = key;
+            *place += 1;
+        }
+        std::mem::swap(keys, &mut sorted);
+    }
+}

@@ -1,0 +1,5 @@
+//! First tours, and the shortest tour of a handful of cities.
+
+pub mod first;
+pub mod fragments;
+pub mod held_karp;

@@ -1,0 +1,222 @@
+//! Cuts the tour into windows, and puts their improved tours back together.
+//!
+//! A window owns *edges*: those in the round's scope that start in its cluster. Each excursion of
+//! the tour between two of its runs becomes one fixed edge. So an edge across a border is free in
+//! one of the two windows, and a city on the border can stand in both.
+//!
+//! ```text
+//! tour      a - b - c - d - e - f - g - h        owner of each edge:  1 1 2 2 2 1 1 ...
+//! window 1  a - b - c = = = = = f - g - h
+//! window 2          c - d - e - f = = = ...
+//! ```
+
+use std::collections::HashMap;
+
+use super::cluster::Grouping;
+use super::round::Round;
+use super::scope::{Places, Scope};
+use super::weave::{Strand, Subtours};
+use crate::geometry::art::Clusters;
+use crate::reduction::{Instance, NONE};
+use crate::search::task::Task;
+use crate::support::node::{MAX_NODES, Node};
+use crate::support::par;
+
+#[derive(Default)]
+struct Window {
+    /// Indices into [`Windows::stretches`], in tour order.
+    stretches: Vec<u32>,
+    nodes: usize,
+}
+
+pub struct Windows<'a> {
+    pub(super) instance: &'a Instance<'a>,
+    order: &'a [u32],
+    pub round: Round,
+    pub(super) seed: u64,
+    /// The whole tour in order: the windows' runs, and the gaps that none of them owns.
+    stretches: Vec<Places>,
+    gaps: Vec<u32>,
+    /// Largest first, so that the threads finish together.
+    windows: Vec<Window>,
+    /// Whether windows hold whole cities and no excursions.
+    closed: bool,
+    pub clusters: Option<Clusters>,
+}
+
+impl<'a> Windows<'a> {
+    /// Gives each cluster a window.
+    pub fn cut(
+        instance: &'a Instance,
+        order: &'a [u32],
+        round: Round,
+        seed: u64,
+        Grouping { stretches, clusters }: Grouping,
+    ) -> Self {
+        let mut all = Self {
+            instance,
+            order,
+            round,
+            seed,
+            stretches: Vec::new(),
+            gaps: Vec::new(),
+            windows: Vec::new(),
+            closed: round.scope == Scope::Build || clusters.is_none(),
+            clusters,
+        };
+        match all.clusters.as_ref().map(Clusters::count) {
+            Some(count) => all.group(stretches.into_iter().flatten(), count),
+            None => {
+                all.stretches.push(0..order.len() as u32);
+                all.windows.push(Window { stretches: vec![0], nodes: order.len() });
+            }
+        }
+        all
+    }
+
+    /// Deals the runs out to windows. A cluster of coincident points overflows into several.
+    fn group(&mut self, labelled: impl Iterator<Item = (u32, Places)>, clusters: usize) {
+        let (nodes, ends) = (self.order.len() as u32, usize::from(!self.closed));
+        let most = (3 * self.round.window).min(MAX_NODES);
+        let mut open: Vec<usize> = (0..clusters).collect();
+        self.windows.resize_with(clusters, Window::default);
+        let (mut covered, mut last) = (0, usize::MAX);
+        for (label, run) in labelled {
+            let owner = &mut open[label as usize];
+            if self.windows[*owner].nodes + run.len() + ends > most {
+                *owner = self.windows.len();
+                self.windows.push(Window::default());
+            }
+            let window = &mut self.windows[*owner];
+            window.nodes += run.len();
+            match self.stretches.last_mut() {
+                Some(before) if last == *owner && covered == run.start => before.end = run.end,
+                _ => {
+                    if covered < run.start {
+                        self.gaps.push(self.stretches.len() as u32);
+                        self.stretches.push(covered..run.start);
+                    }
+                    window.nodes += ends;
+                    window.stretches.push(self.stretches.len() as u32);
+                    self.stretches.push(run.clone());
+                }
+            }
+            (covered, last) = (run.end, *owner);
+        }
+        if covered < nodes {
+            self.gaps.push(self.stretches.len() as u32);
+            self.stretches.push(covered..nodes);
+        } else if !self.closed && self.windows[last].stretches[0] == 0 {
+            // The array's end is no border: the run that reaches it goes on from the start.
+            let (window, end) = (&mut self.windows[last], self.stretches.len() - 1);
+            window.nodes -= 1;
+            self.closed = end == 0;
+            if end > 0 {
+                self.stretches[end].end += std::mem::take(&mut self.stretches[0].end);
+                window.stretches.remove(0);
+                self.gaps.push(0);
+            }
+        }
+        self.windows.retain(|window| window.nodes > 0);
+        self.windows.sort_by_key(|window| std::cmp::Reverse(window.nodes));
+    }
+
+    pub fn len(&self) -> usize {
+        self.windows.len()
+    }
+
+    /// The number of nodes in all windows together.
+    pub fn nodes(&self) -> usize {
+        self.windows.iter().map(|window| window.nodes).sum()
+    }
+
+    /// A window's nodes in tour order. With each comes its port, if the tour leaves the window
+    /// there: `2k` at the end of the stretch before stretch `k`, and `2k + 1` at the start of `k`.
+    fn nodes_of(&self, window: usize) -> (Vec<u32>, Vec<u32>) {
+        let window = &self.windows[window];
+        let (mut nodes, mut ports) = (Vec::with_capacity(window.nodes), vec![NONE; window.nodes]);
+        for &index in &window.stretches {
+            let (first, Places { start, end }) =
+                (nodes.len(), self.stretches[index as usize].clone());
+            let end = end as usize + usize::from(!self.closed);
+            nodes.extend(&self.order[start as usize..end.min(self.order.len())]);
+            nodes.extend(&self.order[..end.saturating_sub(self.order.len())]);
+            if !self.closed {
+                [ports[first], ports[nodes.len() - 1]] = self.ports(index);
+            }
+        }
+        (nodes, ports)
+    }
+
+    fn ports(&self, stretch: u32) -> [u32; 2] {
+        [2 * stretch + 1, 2 * ((stretch + 1) % self.stretches.len() as u32)]
+    }
+
+    /// One window as a task. Each of the `seed_tours` gives the successor of every node in some tour.
+    pub fn task(&self, window: usize, seed_tours: &[Vec<u32>]) -> Task<'a> {
+        let (instance, (nodes, ports)) = (self.instance, self.nodes_of(window));
+        let each = || nodes.iter().copied();
+        let fixed = (0..nodes.len())
+            .map(|at| if self.closed { instance.is_fixed(&nodes, at) } else { ports[at] % 2 == 0 });
+        let seed_tours = if self.round.parameters.generations > 0 { seed_tours } else { &[] };
+        let local: HashMap<u32, Node> =
+            each().zip(0..).take(seed_tours.len() * nodes.len()).collect();
+        let inside = |next: &Vec<u32>| {
+            each()
+                .zip(0..)
+                .filter_map(|(node, at)| Some([at, *local.get(&next[node as usize])?]))
+                .collect()
+        };
+        Task {
+            seed_tours: seed_tours.iter().map(inside).collect(),
+            parameters: self.round.parameters,
+            seed: claec_cla::mix(self.seed, window as u64),
+            ..Task::of(instance, &nodes, fixed.collect())
+        }
+    }
+
+    /// Puts the windows' new tours in place of the old. A window without one stays as it was.
+    /// Windows that changed side by side may leave the tour in several pieces.
+    pub(super) fn assemble(&self, tours: &[Option<&[Node]>]) -> Subtours {
+        let improved = par::map(self.len(), |window| self.read_back(window, tours[window]));
+        let gaps = self.gaps.iter().map(|&index| {
+            let Places { start, end } = self.stretches[index as usize];
+            Strand { ports: self.ports(index), nodes: &self.order[start as usize..end as usize] }
+        });
+        let runs = improved.iter().flat_map(|(nodes, runs)| {
+            runs.iter().map(|(ports, run)| Strand {
+                ports: *ports,
+                nodes: &nodes[run.start as usize..run.end as usize],
+            })
+        });
+        Subtours::weave(&gaps.chain(runs).collect::<Vec<_>>())
+    }
+
+    /// A window's nodes in their new order, and the runs between its ports.
+    fn read_back(
+        &self,
+        window: usize,
+        tour: Option<&[Node]>,
+    ) -> (Vec<u32>, Vec<([u32; 2], Places)>) {
+        let (nodes, ports) = self.nodes_of(window);
+        let mut local = tour.map_or_else(|| (0..nodes.len() as Node).collect(), <[Node]>::to_vec);
+        let mut runs = Vec::new();
+        if self.closed {
+            runs.push(([2 * window as u32, 2 * window as u32 + 1], 0..nodes.len() as u32));
+        } else {
+            // Start at node 0, and end at the last node, its mate across an excursion.
+            let first = local.iter().position(|&node| node == 0).unwrap_or(0);
+            local.rotate_left(first);
+            if usize::from(local[nodes.len() - 1]) != nodes.len() - 1 {
+                local[1..].reverse();
+            }
+            let ends = local.iter().zip(0..).map(|(&node, at)| (ports[usize::from(node)], at));
+            let ends: Vec<(u32, u32)> = ends.filter(|end| end.0 != NONE).collect();
+            // A city on a border belongs to the run that started there, whose port is odd.
+            let run =
+                |&[(a, from), (b, to)]: &[(u32, u32); 2]| ([a, b], from + 1 - a % 2..to + b % 2);
+            runs.extend(ends.as_chunks().0.iter().map(run));
+        }
+        (local.iter().map(|&node| nodes[usize::from(node)]).collect(), runs)
+    }
+}

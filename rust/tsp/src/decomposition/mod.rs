@@ -1,0 +1,24 @@
+//! The steps of a round that see the whole tour: clustering it, cutting windows, and merging them.
+
+pub mod cluster;
+pub mod cut;
+mod join;
+mod paper;
+pub mod round;
+pub mod scope;
+pub mod uncross;
+mod weave;
+
+use self::cut::Windows;
+use self::round::Merge;
+use crate::support::node::Node;
+
+/// One tour of the whole instance, from the new tours of its windows. A window without one stays as
+/// it was.
+pub fn merge(windows: &Windows, tours: &[Option<&[Node]>]) -> Vec<u32> {
+    let subtours = windows.assemble(tours);
+    match windows.round.merge {
+        Merge::Cheapest => join::join(windows.instance, subtours),
+        Merge::Paper(order) => paper::merge(windows.instance, subtours, order, windows.seed),
+    }
+}

@@ -1,0 +1,81 @@
+//! Whether a route makes sense, and whether a sequence of cities follows it.
+
+use super::problem::Problem;
+use crate::support::error::{Result, require};
+
+impl Problem<'_> {
+    /// Refuses ends and fixed edges that name no city.
+    pub(crate) fn check_route(&self) -> Result<()> {
+        let (route, cities) = (&self.route, self.len());
+        let range = match cities {
+            0 => "there are no cities".to_owned(),
+            _ => format!("cities are 0 to {}", cities - 1),
+        };
+        for (name, city) in [("start", route.start), ("end", route.end)] {
+            if let Some(city) = city {
+                require!(city < cities, "{name} is {city}, but {range}");
+            }
+        }
+        require!(
+            route.start.is_none() || route.start != route.end || cities == 1,
+            "start and end are the same city; for a round trip, leave out end"
+        );
+        for (row, &[a, b]) in route.fixed_edges.iter().enumerate() {
+            require!(a.max(b) < cities, "fixed_edges: row {row} is ({a}, {b}), but {range}");
+            require!(a != b, "fixed_edges: row {row} joins city {a} to itself");
+        }
+        require!(
+            !self.has_strokes()
+                || (route.fixed_edges.is_empty() && route.start.or(route.end).is_none()),
+            "strokes take no start, end or fixed_edges; give home to fix where the pen starts"
+        );
+        Ok(())
+    }
+
+    /// Refuses a sequence that is no permutation of the cities, or misses an end or a fixed edge.
+    /// Messages call it `name`, and count cities and rows from `base`.
+    pub fn check_tour(&self, tour: &[u32], name: &str, base: usize) -> Result<()> {
+        const UNSEEN: u32 = u32::MAX;
+        self.check_route()?;
+        let (route, cities) = (&self.route, self.len());
+        require!(tour.len() == cities, "{name} has {} cities, not {cities}", tour.len());
+        let mut rows = vec![UNSEEN; cities];
+        for (row, &city) in tour.iter().enumerate() {
+            let (shown_row, shown) = (row + base, city as usize + base);
+            let last = cities - 1 + base;
+            require!(
+                shown <= last,
+                "{name}: entry {shown_row} is city {shown}, but cities are {base} to {last}"
+            );
+            let first = std::mem::replace(&mut rows[city as usize], row as u32);
+            require!(
+                first == UNSEEN,
+                "{name}: city {shown} stands twice, as entries {} and {shown_row}",
+                first as usize + base
+            );
+        }
+        let start = route.start.filter(|_| route.is_path());
+        for (verb, city, row) in [("start", start, 0), ("end", route.end, cities.max(1) - 1)] {
+            if let Some(city) = city {
+                require!(
+                    rows[city] as usize == row,
+                    "{name} must {verb} at city {}, counting from {base}",
+                    city + base
+                );
+            }
+        }
+        let leads = |a: usize, b: usize| {
+            rows[a] + 1 == rows[b]
+                || (!route.is_path() && rows[b] == 0 && rows[a] as usize == cities - 1)
+        };
+        for &[a, b] in &route.fixed_edges {
+            require!(
+                leads(a, b) || (!self.is_directed() && leads(b, a)),
+                "{name} lacks the fixed edge ({}, {})",
+                a + base,
+                b + base
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,162 @@
+//! What is to be solved: cities with their costs, and the shape of the route through them.
+
+use super::route::Route;
+use crate::geometry::metric::{Metric, Norm, Rounding};
+use crate::source::matrix::Matrix;
+use crate::source::points::{PointSource, Points};
+use crate::source::{Site, Source};
+
+/// The things to visit.
+#[derive(Clone, Debug)]
+pub enum Cities<'a> {
+    Points(Points<'a>),
+    Matrix(Matrix<'a>),
+    /// Stroke `i` runs from point `2i` to point `2i + 1`. Only travel between strokes costs.
+    /// The pen starts at `home`, if there is one.
+    Strokes {
+        ends: Points<'a>,
+        reversible: bool,
+        home: Option<Points<'a>>,
+    },
+}
+
+/// Cities and the kind of route wanted through them.
+#[derive(Clone, Debug)]
+pub struct Problem<'a> {
+    pub cities: Cities<'a>,
+    pub route: Route,
+    /// Where to draw the cities of a matrix. They have no part in any cost.
+    pub display: Option<Points<'a>>,
+}
+
+impl<'a> From<Cities<'a>> for Problem<'a> {
+    fn from(cities: Cities<'a>) -> Self {
+        Self { cities, route: Route::default(), display: None }
+    }
+}
+
+impl Problem<'_> {
+    /// The number of cities, or of strokes.
+    pub fn len(&self) -> usize {
+        match &self.cities {
+            Cities::Points(points) => points.len(),
+            Cities::Matrix(matrix) => matrix.size(),
+            Cities::Strokes { ends, .. } => ends.len() / 2,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether a tour and its reverse can differ in length.
+    pub fn is_directed(&self) -> bool {
+        match &self.cities {
+            Cities::Points(_) => false,
+            Cities::Matrix(matrix) => !matrix.is_symmetric(),
+            Cities::Strokes { reversible, .. } => !reversible,
+        }
+    }
+
+    /// The coordinates behind the cities, if there are any.
+    pub fn points(&self) -> Option<&Points<'_>> {
+        match &self.cities {
+            Cities::Points(points) | Cities::Strokes { ends: points, .. } => Some(points),
+            Cities::Matrix(_) => None,
+        }
+    }
+
+    /// About the number of nodes that the search sees: two a city where direction matters.
+    pub(crate) fn nodes(&self) -> usize {
+        self.len() << usize::from(self.has_strokes() || self.is_directed())
+    }
+
+    /// Whether each city is a stroke, which is entered at one site and left at another.
+    pub fn has_strokes(&self) -> bool {
+        matches!(self.cities, Cities::Strokes { .. })
+    }
+
+    /// The costs between sites. `often` says that each site will be asked about many times.
+    pub(crate) fn source(&self, often: bool) -> Box<dyn Source + '_> {
+        match &self.cities {
+            Cities::Points(points) => Box::new(PointSource::new(points, None, often)),
+            Cities::Strokes { ends, home, .. } => {
+                Box::new(PointSource::new(ends, home.as_ref(), often))
+            }
+            Cities::Matrix(matrix) => Box::new(matrix.borrowed()),
+        }
+    }
+
+    /// The site where a pen starts.
+    pub(crate) fn home(&self) -> Option<Site> {
+        match &self.cities {
+            Cities::Strokes { ends, home: Some(_), .. } => Some(ends.len() as Site),
+            _ => None,
+        }
+    }
+
+    /// Whether the shortest route is sure to have no two edges that cross.
+    pub(crate) fn forbids_crossings(&self) -> bool {
+        let plane = |at: &Points| at.dimensions() == 2 && at.metric() == Metric::EUCLIDEAN;
+        matches!(&self.cities, Cities::Points(points) if plane(points) && points.len() > 3)
+            && self.route.fixed_edges.is_empty()
+    }
+
+    /// Whether a length counts as an integer if each of its edges is one.
+    pub(crate) fn may_be_whole(&self) -> bool {
+        self.points().is_none_or(|points| points.metric().rounding != Rounding::None)
+    }
+
+    /// The name of what measures the edges, and the unit of a length.
+    pub fn metric_and_unit(&self) -> (&'static str, &'static str) {
+        let Some(points) = self.points() else { return ("matrix", "matrix units") };
+        let unit = match points.metric().norm {
+            Norm::Haversine | Norm::Geo => "km",
+            Norm::Geom => "m",
+            _ => "coordinate units",
+        };
+        (points.metric().name(points.dimensions()), unit)
+    }
+
+    /// The coordinates of a city, those of a stroke's start and then its end, or none.
+    pub fn coordinates(&self, city: usize) -> &[f64] {
+        let width = self.coordinate_count();
+        self.points().map_or(&[], |points| &points.coordinates()[city * width..][..width])
+    }
+
+    fn coordinate_count(&self) -> usize {
+        let ends = 1 + usize::from(self.has_strokes());
+        self.points().map_or(0, |points| ends * points.dimensions())
+    }
+
+    /// A name for each of a city's [`Self::coordinates`].
+    pub fn coordinate_names(&self) -> Vec<String> {
+        let Some(points) = self.points() else { return Vec::new() };
+        let axes = if points.metric().norm == Norm::Haversine {
+            ["lat", "lon", ""]
+        } else {
+            ["x", "y", "z"]
+        };
+        let ends: &[&str] = if self.has_strokes() { &["1", "2"] } else { &[""] };
+        ends.iter()
+            .flat_map(|end| {
+                axes[..points.dimensions()].iter().map(move |axis| format!("{axis}{end}"))
+            })
+            .collect()
+    }
+}
+
+impl Cities<'_> {
+    /// The same cities, without a copy of their numbers.
+    pub fn borrowed(&self) -> Cities<'_> {
+        match self {
+            Self::Points(points) => Cities::Points(points.borrowed()),
+            Self::Matrix(matrix) => Cities::Matrix(matrix.borrowed()),
+            Self::Strokes { ends, reversible, home } => Cities::Strokes {
+                ends: ends.borrowed(),
+                reversible: *reversible,
+                home: home.clone(),
+            },
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Splits the edges on which two tours differ into AB-cycles, whose edges come from parent A and
+//! parent B in turn (Nagata and Kobayashi 2013).
+//!
+//! ```text
+//! A   0 - 1 - 2 - 3 - 4 - 5          AB-cycle   1 -A- 2
+//! B   0 - 1 - 4 - 3 - 2 - 5                     B     B
+//!                                               4 -A- 5
+//! ```
+
+use fastrand::Rng;
+
+use super::entropy::Swap;
+use crate::search::tour::Tour;
+use crate::support::node::{Cost, NO_NODE, Node, NodeMap};
+
+/// Nodes `n0 n1 n2 n3 ...`: A has edges `n0-n1`, `n2-n3`, ..., and B the rest.
+#[derive(Clone, Copy)]
+pub struct AbCycle {
+    start: u32,
+    end: u32,
+    /// The cost of A's edges less that of B's.
+    pub gain: Cost,
+}
+
+/// The cycles of one pair of tours, and the buffers that find them.
+pub struct AbCycles {
+    pub list: Vec<AbCycle>,
+    nodes: Vec<Node>,
+    /// At each node, the unused edges that only A has, then those of B.
+    unused: NodeMap<[[Node; 2]; 2]>,
+    /// Where the walk last left each node by an edge of either parent.
+    visits: NodeMap<[u32; 2]>,
+    differing: Vec<Node>,
+    walk: Vec<Node>,
+}
+
+const UNVISITED: u32 = u32::MAX;
+
+impl AbCycles {
+    pub fn new(nodes: usize) -> Self {
+        Self {
+            list: Vec::new(),
+            nodes: Vec::new(),
+            unused: NodeMap::filled([[NO_NODE; 2]; 2], nodes),
+            visits: NodeMap::filled([UNVISITED; 2], nodes),
+            differing: vec![0; nodes],
+            walk: Vec::new(),
+        }
+    }
+
+    pub fn nodes(&self, cycle: AbCycle) -> &[Node] {
+        &self.nodes[cycle.start as usize..cycle.end as usize]
+    }
+
+    /// Finds one of the many splits, at random.
+    pub fn split(&mut self, parent_a: &Tour, parent_b: &Tour, rng: &mut Rng) {
+        self.list.clear();
+        self.nodes.clear();
+        let mut count = 0;
+        for (node, (&[a, b], &[c, d])) in
+            parent_a.links.iter().zip(parent_b.links.iter()).enumerate()
+        {
+            self.differing[count] = node as Node;
+            count += usize::from((a ^ b != c ^ d) | ((a != c) & (a != d)));
+        }
+        for &node in &self.differing[..count] {
+            let only = |own: &Tour, other: &Tour| {
+                let [a, b] =
+                    own.links[node].map(|to| to | (Node::from(other.has_edge(node, to)) * NO_NODE));
+                [a.min(b), a.max(b)]
+            };
+            self.unused[node] = [only(parent_a, parent_b), only(parent_b, parent_a)];
+        }
+        let offset = rng.usize(..=count);
+        for index in (offset..count).chain(0..offset) {
+            let start = self.differing[index];
+            if self.unused[start][0][0] != NO_NODE {
+                self.walk_from(start, [parent_a, parent_b], rng.u64(..));
+            }
+        }
+    }
+
+    /// Walks along the parents' edges in turn, and cuts off a cycle whenever the walk meets itself.
+    fn walk_from(&mut self, start: Node, parents: [&Tour; 2], mut coins: u64) {
+        let mut node = start;
+        self.walk.clear();
+        loop {
+            let side = self.walk.len() % 2;
+            let earlier = self.visits[node][side];
+            if earlier != UNVISITED {
+                self.cut_off(earlier as usize, parents);
+            }
+            let [first, second] = self.unused[node][side];
+            if first == NO_NODE {
+                return;
+            }
+            self.visits[node][side] = self.walk.len() as u32;
+            self.walk.push(node);
+            coins = coins.rotate_right(1);
+            let next = std::hint::select_unpredictable(
+                (second != NO_NODE) & (coins & 1 == 1),
+                second,
+                first,
+            );
+            self.unused[node][side] = [first ^ second ^ next, NO_NODE];
+            let [a, b] = self.unused[next][side];
+            self.unused[next][side] = [a ^ b ^ node, NO_NODE];
+            node = next;
+        }
+    }
+
+    fn cut_off(&mut self, from: usize, [parent_a, parent_b]: [&Tour; 2]) {
+        let start = self.nodes.len();
+        self.nodes.extend_from_slice(&self.walk[from + from % 2..]);
+        if from % 2 == 1 {
+            self.nodes.push(self.walk[from]);
+        }
+        self.walk.truncate(from);
+        let (mut gain, mut before): (Cost, _) = (0, self.nodes[self.nodes.len() - 1]);
+        for &[a, b] in self.nodes[start..].as_chunks().0 {
+            (self.visits[a][0], self.visits[b][1]) = (UNVISITED, UNVISITED);
+            gain = gain.saturating_add(parent_a.cost(a, b) - parent_b.cost(a, before));
+            before = b;
+        }
+        self.list.push(AbCycle { start: start as u32, end: self.nodes.len() as u32, gain });
+    }
+}
+
+/// The edges that a cycle removes, each with one that it adds.
+pub fn swaps(cycle: &[Node]) -> impl Iterator<Item = Swap> {
+    let mut before = cycle[cycle.len() - 1];
+    cycle
+        .as_chunks()
+        .0
+        .iter()
+        .map(move |&[a, b]| Swap { removed: [a, b], added: [std::mem::replace(&mut before, b), a] })
+}

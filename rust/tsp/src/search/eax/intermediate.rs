@@ -1,0 +1,248 @@
+//! EAX's intermediate solution: parent A with some AB-cycles applied, and its subtours joined.
+//!
+//! Only A's links change while a child is on trial. Its array still tells which nodes lie between
+//! two cuts, so finding the subtours costs time in the number of cuts alone.
+
+use super::ab_cycles::swaps;
+use super::entropy::Swap;
+use crate::search::candidates::Candidates;
+use crate::search::costs::{Costs, FIXED};
+use crate::search::tour::{Journal, Span, Tour};
+use crate::support::node::{Cost, NO_NODE, Node, NodeMap};
+
+pub struct Intermediate<'a> {
+    costs: &'a Costs<'a>,
+    candidates: &'a Candidates,
+    pub swaps: Vec<Swap>,
+    /// A's links at every node that has changed, oldest first.
+    saved: Vec<(Node, [Node; 2], [Cost; 2])>,
+    /// The place after each cut of A's array, rising.
+    cuts: Vec<u32>,
+    /// For a node beside a cut, the stretch between cuts that it ends.
+    stretch_of: NodeMap<Node>,
+    traced: Vec<bool>,
+    /// The subtours, one after another.
+    spans: Vec<Span>,
+    /// Each subtour's size and its range in `spans`.
+    subtours: Vec<(u32, usize, usize)>,
+    /// The subtour being joined is the nodes with the latest stamp. One more node never has it.
+    inside: NodeMap<u16>,
+    stamp: u16,
+    rim: Vec<Node>,
+    journal: Journal,
+}
+
+/// Removes `a-b` and `c-d`, adds `a-c` and `b-d`.
+struct Reconnection {
+    nodes: [Node; 4],
+    cost: Cost,
+}
+
+/// The slices of the array that some spans cover.
+fn parts<'a>(tour: &'a Tour, spans: &'a [Span]) -> impl Iterator<Item = &'a [Node]> {
+    spans
+        .iter()
+        .flat_map(|span| <[_; 2]>::from(tour.stretch(span.start as usize, span.len as usize)))
+}
+
+impl<'a> Intermediate<'a> {
+    pub fn new(costs: &'a Costs, candidates: &'a Candidates) -> Self {
+        Self {
+            costs,
+            candidates,
+            swaps: Vec::new(),
+            saved: Vec::new(),
+            cuts: Vec::new(),
+            stretch_of: NodeMap::filled(0, costs.len()),
+            traced: Vec::new(),
+            spans: Vec::new(),
+            subtours: Vec::new(),
+            inside: NodeMap::filled(0, costs.len() + 1),
+            rim: vec![0; costs.len()],
+            stamp: 0,
+            journal: Journal::default(),
+        }
+    }
+
+    /// Whether the tour still has the edges that a cycle removes, and lacks those that it adds.
+    pub fn fits(tour: &Tour, cycle: &[Node]) -> bool {
+        swaps(cycle).all(|Swap { removed: [a, b], added: [c, d] }| {
+            tour.has_edge(a, b) & !tour.has_edge(c, d)
+        })
+    }
+
+    /// Swaps the edges of an AB-cycle in the tour's links.
+    pub fn apply(&mut self, tour: &mut Tour, cycle: &[Node]) {
+        for &[a, b] in cycle.as_chunks().0 {
+            let (low, high) =
+                (tour.places[a].min(tour.places[b]), tour.places[a].max(tour.places[b]));
+            if high - low == 1 {
+                self.cuts.push(high.into());
+            } else if usize::from(high - low) == tour.len() - 1 {
+                self.cuts.push(0);
+            }
+            for (node, other) in [(a, b), (b, a)] {
+                self.saved.push((node, tour.links[node], tour.link_costs[node]));
+                let slot = usize::from(tour.links[node][1] == other);
+                tour.links[node][slot] = NO_NODE;
+            }
+        }
+        for swap in swaps(cycle) {
+            self.swaps.push(swap);
+            let [a, b] = swap.added;
+            let cost = self.costs.get(a, b);
+            for (node, other) in [(a, b), (b, a)] {
+                let slot = usize::from(tour.links[node][1] == NO_NODE);
+                (tour.links[node][slot], tour.link_costs[node][slot]) = (other, cost);
+            }
+        }
+    }
+
+    /// Joins the subtours, smallest first, each by its cheapest exchange. Returns what that cost,
+    /// or `None` once it would cost `budget` or more, or need a scan of over `largest` nodes.
+    pub fn repair(&mut self, tour: &mut Tour, budget: Cost, largest: u32) -> Option<Cost> {
+        let mut spent = 0;
+        loop {
+            self.trace(tour);
+            if self.subtours.len() == 1 {
+                return Some(spent);
+            }
+            let &(size, first, end) = self.subtours.iter().min()?;
+            if size > largest {
+                return None;
+            }
+            let exchange = self.cheapest_exchange(tour, first..end, budget - spent)?;
+            let [a, b, c, d] = exchange.nodes;
+            self.apply(tour, &[a, b, d, c]);
+            spent += exchange.cost;
+        }
+    }
+
+    /// Makes the repaired child the tour.
+    pub fn adopt(&mut self, tour: &mut Tour) {
+        tour.reorder(&self.spans, &mut self.journal);
+        self.clear();
+    }
+
+    /// Gives A its links back.
+    pub fn discard(&mut self, tour: &mut Tour) {
+        for &(node, links, costs) in self.saved.iter().rev() {
+            (tour.links[node], tour.link_costs[node]) = (links, costs);
+        }
+        self.clear();
+    }
+
+    fn clear(&mut self) {
+        self.saved.clear();
+        self.cuts.clear();
+        self.swaps.clear();
+    }
+
+    /// Follows the links from stretch to stretch, and lists the subtours.
+    fn trace(&mut self, tour: &Tour) {
+        self.cuts.sort_unstable();
+        self.cuts.dedup();
+        let cuts = &self.cuts;
+        let stretch = |index: usize| {
+            let end = cuts.get(index + 1).copied().unwrap_or(cuts[0] + tour.len() as u32);
+            let ends = [tour.order[cuts[index] as usize], tour.order[tour.wrap(end as i32 - 1)]];
+            (end - cuts[index], ends)
+        };
+        for index in 0..cuts.len() {
+            stretch(index).1.into_iter().for_each(|end| self.stretch_of[end] = index as Node);
+        }
+        self.traced.clear();
+        self.traced.resize(cuts.len(), false);
+        self.spans.clear();
+        self.subtours.clear();
+        for start in 0..cuts.len() {
+            let (first, mut size, mut index) = (self.spans.len(), 0, start);
+            let mut entry = stretch(start).1[0];
+            let mut before = tour.links[entry][0];
+            while !std::mem::replace(&mut self.traced[index], true) {
+                let (len, [low, high]) = stretch(index);
+                let (reversed, exit) = (entry != low, low ^ high ^ entry);
+                self.spans.push(Span { start: cuts[index], len, reversed });
+                size += len;
+                if len > 1 {
+                    before = tour.beside(exit, if reversed { 1 } else { -1 });
+                }
+                (entry, before) = (tour.links[exit][0] ^ tour.links[exit][1] ^ before, exit);
+                index = self.stretch_of[entry].into();
+            }
+            if size > 0 {
+                self.subtours.push((size, first, self.spans.len()));
+            }
+        }
+    }
+
+    /// Stamps the nodes of one subtour.
+    fn mark(&mut self, tour: &Tour, spans: std::ops::Range<usize>) {
+        if self.stamp == u16::MAX {
+            self.inside.fill(0);
+            self.stamp = 0;
+        }
+        self.stamp += 1;
+        parts(tour, &self.spans[spans])
+            .for_each(|part| part.iter().for_each(|&node| self.inside[node] = self.stamp));
+    }
+
+    /// A test for whether some nodes lie both in and out of the smallest subtour.
+    pub fn straddles_smallest_subtour(
+        &mut self,
+        tour: &Tour,
+    ) -> impl Fn(&[Node]) -> bool + use<'_, 'a> {
+        self.trace(tour);
+        let (_, first, end) = self.subtours.iter().copied().min().unwrap_or_default();
+        self.mark(tour, first..end);
+        |nodes| {
+            nodes.iter().any(|&node| {
+                (self.inside[node] == self.stamp) != (self.inside[nodes[0]] == self.stamp)
+            })
+        }
+    }
+
+    /// The cheapest way to join a subtour to any other, if it costs less than `budget`.
+    fn cheapest_exchange(
+        &mut self,
+        tour: &Tour,
+        spans: std::ops::Range<usize>,
+        budget: Cost,
+    ) -> Option<Reconnection> {
+        self.mark(tour, spans.clone());
+        let mut best = Reconnection { nodes: [NO_NODE; 4], cost: budget };
+        // Most nodes have all their candidates inside. Sifting them out takes no branch.
+        let mut count = 0;
+        for part in parts(tour, &self.spans[spans]) {
+            for &node in part {
+                let outside = self.candidates.surroundings[node]
+                    .iter()
+                    .fold(0, |any, &near| any | (self.inside[near] ^ self.stamp));
+                self.rim[count] = node;
+                count += usize::from(outside != 0);
+            }
+        }
+        for &a in &self.rim[..count] {
+            let [left, right] = tour.link_costs[a];
+            for near in self.candidates.of(a) {
+                // One of an exchange's two new edges gains at least half of its total.
+                if near.cost - left.max(right) >= best.cost / 2 {
+                    break;
+                }
+                if self.inside[near.to] == self.stamp {
+                    continue;
+                }
+                for (b, lost_a) in tour.links[a].into_iter().zip([left, right]) {
+                    for (d, lost_c) in tour.links[near.to].into_iter().zip(tour.link_costs[near.to])
+                    {
+                        let cost = near.cost + self.costs.get(b, d) - lost_a - lost_c;
+                        if cost < best.cost && lost_a.min(lost_c) != FIXED {
+                            best = Reconnection { nodes: [a, b, near.to, d], cost };
+                        }
+                    }
+                }
+            }
+        }
+        (best.cost < budget).then_some(best)
+    }
+}

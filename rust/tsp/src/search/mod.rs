@@ -1,0 +1,109 @@
+//! The one search: improving a window is a pure function from a [`Task`] to a tour.
+//!
+//! Cycles, paths, fixed edges, strokes and directed problems all arrive here as the same thing, a
+//! closed tour in which some edges must stay. Its steps are:
+//!
+//! 1. [`graph`]: a sparse graph of each node's neighbours.
+//! 2. [`relaxation`]: penalties, from the assignment problem and the Held-Karp ascent.
+//! 3. [`candidates`]: the few edges at each node that a move may add, by α-nearness.
+//! 4. [`lin_kernighan`]: a descent to a local optimum.
+//! 5. [`eax`]: a population of such tours, bred by edge assembly crossover.
+//! 6. [`lin_kernighan::kick`]: chained Lin-Kernighan on the best of them.
+
+mod candidates;
+mod costs;
+mod eax;
+mod graph;
+mod greedy;
+mod lin_kernighan;
+pub mod parameters;
+pub mod relaxation;
+pub mod task;
+#[cfg(test)]
+mod testing;
+mod tour;
+
+use claec_cla::mix;
+use fastrand::Rng;
+
+use self::candidates::Candidates;
+use self::costs::Costs;
+use self::lin_kernighan::{Descent, kick};
+use self::parameters::Backtracking;
+use self::task::Task;
+use self::tour::Tour;
+use crate::support::node::Node;
+use crate::support::par;
+use crate::support::stop::Stop;
+
+/// Below this, a window has too few edges for any move.
+const MIN_NODES: usize = 4;
+
+/// Returns the task's nodes in the order of a tour that is no longer than the incumbent.
+pub fn improve(task: &Task, stop: &Stop) -> Vec<Node> {
+    let unchanged = || (0..task.len() as Node).collect();
+    if task.len() < MIN_NODES || stop.is_due() {
+        return unchanged();
+    }
+    let (parameters, mut rng) = (task.parameters, Rng::with_seed(task.seed));
+    let mut costs = Costs::new(task);
+    let (graph, assigned) = relaxation::penalise(&mut costs, &parameters, stop);
+    if stop.is_due() {
+        return unchanged();
+    }
+    let candidates = Candidates::new(&graph, &relaxation::alphas(&graph, &costs), &costs);
+    drop(graph);
+
+    let mut descent = Descent::new(&costs, &candidates, parameters.backtracking, stop);
+    let mut tour = Tour::new(unchanged(), &costs);
+    if parameters.restart {
+        let mut fresh = greedy::tour(&costs, &candidates, &assigned);
+        descent.descend(&mut fresh);
+        tour = std::cmp::min_by_key(fresh, tour, Tour::total);
+    } else if parameters.generations == 0 {
+        descent.descend(&mut tour);
+    }
+    // No tour beats the assignment, and among its many ties a population would search for long.
+    let floor: i128 = assigned.iter().map(|&[a, b]| i128::from(costs.get(a, b))).sum();
+    if !assigned.is_empty() && tour.total() <= floor {
+        return tour.order;
+    }
+    if parameters.population > 0 {
+        if let Some(best) = breed(task, &tour, &assigned, &descent, &mut rng) {
+            tour = std::cmp::min_by_key(best, tour, Tour::total);
+        }
+        descent.descend(&mut tour);
+    }
+    kick::chain(&mut tour, &mut descent, (parameters.kicks * task.len() as f32) as usize, &mut rng);
+    debug_assert!(tour.is_sound(&costs));
+    tour.order
+}
+
+/// Makes an initial population, and returns the best tour that EAX breeds from it; or nothing, if
+/// the run stopped before the population was complete.
+fn breed(
+    task: &Task,
+    incumbent: &Tour,
+    assigned: &[[Node; 2]],
+    &Descent { costs, candidates, stop, .. }: &Descent,
+    rng: &mut Rng,
+) -> Option<Tour> {
+    let seed = rng.u64(..);
+    let member = |first_edges: &[[Node; 2]], number: usize| {
+        (!stop.is_due()).then(|| {
+            let rng = &mut Rng::with_seed(mix(seed, number as u64));
+            let mut tour = greedy::randomised(costs, candidates, first_edges, incumbent, rng);
+            // The edges that the incumbent has too are nearly always sound.
+            Descent::new(costs, candidates, Backtracking::SHALLOW, stop)
+                .descend_from(&mut tour, |a, b| !incumbent.has_edge(a, b));
+            tour
+        })
+    };
+    let population = par::map(task.parameters.population as usize, |number| {
+        member(if number % 2 == 0 { assigned } else { &[] }, number)
+    });
+    let population = population.into_iter().collect::<Option<_>>()?;
+    let seed_tours = task.seed_tours.iter().filter_map(|edges| member(edges, 0));
+    let elite = std::iter::once(incumbent.clone()).chain(seed_tours).collect();
+    Some(eax::evolve(population, elite, &task.parameters, (costs, candidates), rng, stop))
+}

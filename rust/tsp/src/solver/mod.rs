@@ -1,0 +1,145 @@
+//! From a problem to a solution and its bound. The command, Python and batches all come here.
+
+pub mod batch;
+pub mod clusters;
+mod incumbent;
+mod planner;
+mod rounds;
+
+use self::incumbent::Incumbent;
+use self::planner::{Outline, Planner};
+use crate::bound;
+use crate::construction::{first, held_karp};
+use crate::decomposition::uncross::uncross;
+use crate::model::options::{Method, Options};
+use crate::model::problem::Problem;
+use crate::model::solution::Solution;
+use crate::reduction::Instance;
+use crate::runtime::control::{Control, Run};
+use crate::support::error::Result;
+use crate::support::memory;
+use crate::support::stop::StopReason;
+
+/// A thread is worth starting for about this many cities.
+const CITIES_PER_THREAD: usize = 32;
+
+/// The time that the last steps need, in multiples of the time that the reduction took: like it,
+/// they are a few passes over all cities. They are the last merge, the search for crossings, and
+/// measuring and writing the tour.
+const MERGE_PASSES: f64 = 0.5;
+const UNCROSS_PASSES: f64 = 3.0;
+const OUTPUT_PASSES: f64 = 1.5;
+
+/// Finds a short route, and a lower bound if the options ask for one.
+///
+/// ```
+/// use claec_tsp_core::{Cities, Control, Metric, Options, Points, solve};
+///
+/// let corners = Points::new(vec![0.0, 0.0, 1.0, 1.0, 1.0, 0.0, 0.0, 1.0], 2, Metric::EUCLIDEAN)?;
+/// let solution = solve(&Cities::Points(corners).into(), &Options::default(), Control::default())?;
+/// assert_eq!((solution.tour, solution.length.value()), (vec![0, 2, 1, 3], 4.0));
+/// # Ok::<(), claec_tsp_core::Error>(())
+/// ```
+pub fn solve(problem: &Problem, options: &Options, control: Control) -> Result<Solution> {
+    options.check()?;
+    solve_on(useful_threads(problem, options), problem, options, control)
+}
+
+/// A length that no route can beat, or `None` if the work was stopped. Of the options, only the
+/// threads count.
+pub fn lower_bound(problem: &Problem, options: &Options, control: Control) -> Result<Option<f64>> {
+    let options = Options { threads: options.threads, ..Options::default() };
+    options.check()?;
+    problem.check_route()?;
+    let threads = useful_threads(problem, &options);
+    check_bound(problem, threads)?;
+    find_bound(problem, &mut Run::start(control, &options, threads)?)
+}
+
+fn useful_threads(problem: &Problem, options: &Options) -> usize {
+    match problem.len() {
+        cities if cities < held_karp::MAX_UNITS => 0,
+        cities => options.thread_count().min(cities.div_ceil(CITIES_PER_THREAD)),
+    }
+}
+
+/// Everything that can be refused is refused before the search begins.
+fn solve_on(
+    threads: usize,
+    problem: &Problem,
+    options: &Options,
+    control: Control,
+) -> Result<Solution> {
+    problem.check_route()?;
+    let outline = Outline::of(problem, options, threads)?;
+    if options.lower_bound {
+        check_bound(problem, threads)?;
+    }
+    for (index, tour) in options.initial.iter().enumerate() {
+        let name =
+            if options.initial.len() > 1 { format!("initial[{index}]") } else { "initial".into() };
+        problem.check_tour(tour, &name, 0)?;
+    }
+    let run = &mut Run::start(control, options, threads)?;
+    let mut solution = find_route(problem, options, outline, run)?;
+    let broken_off = run.stop.reason().is_some_and(|reason| {
+        matches!(reason, StopReason::Interrupted | StopReason::BackendFailed)
+    });
+    if options.lower_bound && !broken_off {
+        solution.lower_bound = find_bound(problem, run)?;
+    }
+    Ok(Solution { seconds: run.seconds(), ..solution })
+}
+
+fn find_route(
+    problem: &Problem,
+    options: &Options,
+    outline: Outline,
+    run: &mut Run,
+) -> Result<Solution> {
+    let began = run.seconds();
+    let (instance, order) = run.work(|_| Instance::new(problem, held_karp::MAX_UNITS))?;
+    let mut best = Incumbent::new(&instance, order, run);
+    let pass = run.seconds() - began;
+    let uncrossing = problem.forbids_crossings() && options.method != Method::ArtLk;
+    let uncross_passes = if uncrossing { UNCROSS_PASSES } else { 0.0 };
+    run.reserve_time(Some((MERGE_PASSES + uncross_passes + OUTPUT_PASSES) * pass));
+
+    best.admit(&options.initial, run);
+    let unstopped = run.control.stop.reason().is_none();
+    let shortest = unstopped.then(|| held_karp::solve(&instance, &best.order)).flatten();
+    let solved = shortest.is_some() || best.order.is_empty();
+    shortest.into_iter().for_each(|order| best.offer(order, run));
+    best.report(run);
+    if !solved {
+        if let Some(order) = run.work(|stop| first::tour(&instance, &best.order, stop)) {
+            best.offer(order, run);
+        }
+        let planner = Planner::new(&instance, best.order.len(), options, outline);
+        rounds::improve(&mut best, planner, options.seed, run);
+    }
+
+    let mut reason = run.stop.reason();
+    if uncrossing && !solved && matches!(reason, None | Some(StopReason::TimeLimit)) {
+        run.reserve_time(Some(OUTPUT_PASSES * pass));
+        let order = std::mem::take(&mut best.order);
+        best.order = run.work(|stop| uncross(&instance, order, stop));
+        reason = run.stop.reason().or(reason);
+    }
+    best.into_solution(&options.initial, reason.unwrap_or(StopReason::Completed), run)
+}
+
+fn check_bound(problem: &Problem, threads: usize) -> Result<()> {
+    bound::check(problem)?;
+    let cities = problem.len() as u64;
+    let tiles = (bound::BYTES_PER_THREAD * threads as u64).min(1_000 * cities);
+    let purpose = format_args!("a bound for {cities} cities");
+    memory::require_room_with_threads(bound::BYTES_PER_CITY * cities + tiles, threads, purpose)
+}
+
+/// The bound comes after the search and its time limit, so it has a stop signal of its own.
+fn find_bound(problem: &Problem, run: &mut Run) -> Result<Option<f64>> {
+    (run.stop, run.progress.phase) = (run.control.stop.inner(), "bound");
+    let bound = run.work(|stop| bound::bound(problem, stop))?;
+    Ok((!run.stop.is_due()).then_some(bound))
+}

@@ -1,0 +1,277 @@
+//! Turns a method and an effort, or a time limit, into rounds.
+//!
+//! | Part | Rounds |
+//! |---|---|
+//! | The opening | Build a tour, mend the seams between its windows, straighten its longest edges |
+//! | Each pass | A population over the longest edges, then over every edge, then over the seams |
+//!
+//! An effort fixes the passes in advance, by the table in [`schedule`]. A time limit sizes each pass
+//! from the speed of the last, by the estimates in [`cost_model`].
+
+mod cost_model;
+mod schedule;
+
+use std::collections::VecDeque;
+
+use self::schedule::{POPULATIONS, Schedule, useful_population};
+use crate::decomposition::round::{Clustering, Merge, Round};
+use crate::decomposition::scope::Scope;
+use crate::geometry::art::OVERSIZE;
+use crate::model::options::{Effort, Method, Options};
+use crate::model::problem::Problem;
+use crate::reduction::Instance;
+use crate::search::parameters::SearchParameters;
+use crate::support::error::Result;
+use crate::support::memory;
+use crate::support::node::MAX_NODES;
+use crate::support::stop::Stop;
+
+/// Nodes in a window. Larger ones have less border and reorder more clusters, but fall out of cache.
+const WINDOW: usize = 26_000;
+/// Nodes in a window that is only kicked. A kick's cost grows with the array that it rewrites.
+const KICK_WINDOW: usize = 6_000;
+/// The paper's clusters stay under 1,000 cities.
+const PAPER_WINDOW: usize = (999.0 / OVERSIZE) as usize;
+/// The middle of the range that the paper used, 0.80 to 0.97.
+const PAPER_VIGILANCE: f64 = 0.9;
+
+/// From this many nodes, the longest edges get rounds of their own, and `fast` needs no pass.
+const LARGE: usize = 1_000;
+/// Kicks for each node that take about as long as one tour of a population.
+const KICKS_PER_TOUR: f32 = 0.06;
+/// The first descent is crossed with 2 greedy tours, or with 4 below this many nodes: a tenth less
+/// gap for a quarter more time, which is not missed while the whole run takes under a second.
+const FOUR_GREEDY_TOURS: usize = 333_334;
+/// The least kicks times nodes in a pass. The tours of a tiny instance are all alike, so it needs
+/// kicks, and they take under a millisecond.
+const LEAST_KICKS: f32 = 2_400.0;
+/// Under a time limit, the most by which one pass's population multiplies the last's. A bolder leap
+/// wastes less on weak passes, and misjudges the speed more.
+const GROWTH: usize = 12;
+/// How far from a border, in local edge lengths, a seam reaches.
+const SEAMS: Scope = Scope::Seams(6.0);
+/// The share of the length that a round over the longest edges must gain to be tried again over more.
+const WORTH_WIDENING: f64 = 0.001;
+
+/// What is settled about a run before its problem is reduced: that it fits in memory.
+#[derive(Clone, Copy)]
+pub struct Outline {
+    largest_population: usize,
+}
+
+impl Outline {
+    pub fn of(problem: &Problem, options: &Options, threads: usize) -> Result<Self> {
+        let (nodes, tours) = (problem.nodes().max(1), cost_model::bytes_of_tours(problem, options));
+        let in_windows =
+            nodes.min(threads.max(1) * MAX_NODES.min((OVERSIZE * WINDOW as f64) as usize));
+        let bytes = |size| tours + in_windows as u64 * SearchParameters::eax(size).bytes_per_node();
+        let fits = |size| {
+            let purpose =
+                format_args!("solving {} cities on {} thread(s)", problem.len(), threads.max(1));
+            memory::require_room_with_threads(bytes(size), threads, purpose)
+        };
+        // An effort must give the same tour everywhere, but a time limit can make do with less.
+        let (mut size, least) = match options.effort {
+            None if options.time_limit.is_some() => {
+                (useful_population(nodes).min(*POPULATIONS.end()), 8)
+            }
+            effort => (Schedule::of(effort.unwrap_or_default()).population(nodes), usize::MAX),
+        };
+        while size > least && fits(size).is_err() {
+            size = (size / 2).next_multiple_of(2);
+        }
+        fits(size).map(|()| Self { largest_population: size })
+    }
+}
+
+pub struct Planner {
+    nodes: usize,
+    /// Whether the tour can be cut into windows.
+    divisible: bool,
+    many_fixed_edges: bool,
+    method: Method,
+    e_sets: bool,
+    outline: Outline,
+    rounds: VecDeque<Round>,
+    /// Whether to add passes for as long as there is time.
+    open_ended: bool,
+    work_done: f64,
+    /// The work done and the seconds left when the latest pass was planned.
+    mark: Option<(f64, f64)>,
+    /// The population of the latest pass.
+    population: usize,
+    /// The latest round, and the tour's length before it.
+    latest: Option<(Round, f64)>,
+}
+
+impl Planner {
+    pub fn new(instance: &Instance, nodes: usize, options: &Options, outline: Outline) -> Self {
+        let mut planner = Self {
+            nodes,
+            divisible: instance.is_spatial(),
+            many_fixed_edges: instance.has_many_fixed_edges(),
+            method: options.method,
+            e_sets: options.cla_ec,
+            outline,
+            rounds: VecDeque::new(),
+            open_ended: false,
+            work_done: 0.0,
+            mark: None,
+            population: 0,
+            latest: None,
+        };
+        if options.method == Method::ArtLk {
+            planner.paper(options);
+            return planner;
+        }
+        planner.open_ended = options.effort.is_none() && options.time_limit.is_some();
+        planner.open(instance.directed);
+        let effort = options.effort.unwrap_or_default();
+        let recombining = options.method == Method::Memetic || options.initial.len() > 1;
+        if !planner.open_ended && (effort > Effort::Fast || recombining || nodes < LARGE) {
+            let schedule = Schedule::of(effort);
+            let population = schedule.population(nodes).max(options.initial.len() + 2);
+            (0..schedule.passes(nodes)).for_each(|_| planner.pass(population));
+        }
+        planner
+    }
+
+    fn round(&self, scope: Scope, window: usize, parameters: SearchParameters) -> Round {
+        let parameters =
+            SearchParameters { e_sets: parameters.e_sets && self.e_sets, ..parameters };
+        Round::new(scope, if self.divisible { window } else { MAX_NODES }, parameters)
+    }
+
+    /// A round of the method's kind, with about the work of a population of this size.
+    fn searching(&self, scope: Scope, population: usize) -> Round {
+        match self.method {
+            Method::ChainedLk => self.kicking(scope, KICKS_PER_TOUR * population as f32),
+            _ => self.round(scope, WINDOW, SearchParameters::eax(population)),
+        }
+    }
+
+    fn kicking(&self, scope: Scope, kicks: f32) -> Round {
+        self.round(scope, KICK_WINDOW, SearchParameters::chained(kicks))
+    }
+
+    /// The single round of Wunsch and Mulder.
+    fn paper(&mut self, options: &Options) {
+        let kicks = options.effort.map_or(0.0, |effort| Schedule::of(effort).paper_kicks);
+        let mut round = self.round(Scope::Build, PAPER_WINDOW, SearchParameters::paper(kicks));
+        if self.divisible {
+            round.clustering =
+                Clustering::ByVigilance(options.vigilance.unwrap_or(PAPER_VIGILANCE));
+            round.merge = Merge::Paper(options.merge_order.unwrap_or_default());
+        }
+        self.rounds.push_back(round);
+    }
+
+    fn open(&mut self, directed: bool) {
+        let parameters = match self.nodes {
+            _ if self.many_fixed_edges && directed => SearchParameters::narrow_descent(),
+            // Between fixed edges, greedy tours start far worse and take long to mend.
+            // Under a time limit, the first tour should come as soon as it can.
+            _ if self.method == Method::ChainedLk || self.many_fixed_edges || self.open_ended => {
+                SearchParameters::descent(0)
+            }
+            nodes => SearchParameters::descent(if nodes < FOUR_GREEDY_TOURS { 4 } else { 2 }),
+        };
+        // Among many fixed edges, the first tour has been built before any round.
+        let scope = if self.many_fixed_edges { Scope::All } else { Scope::Build };
+        self.with_seams(
+            self.round(scope, WINDOW, parameters),
+            self.round(SEAMS, WINDOW, parameters),
+        );
+        if self.divisible && self.nodes >= LARGE {
+            self.longest_edges(self.nodes / 50, 4);
+        }
+    }
+
+    fn pass(&mut self, population: usize) {
+        let mut all = self.searching(Scope::All, population);
+        all.parameters.kicks = all.parameters.kicks.max(LEAST_KICKS / (self.nodes as f32).powi(2));
+        if !all.is_one_window(self.nodes) {
+            self.longest_edges(self.nodes / 25, population);
+        }
+        self.with_seams(all, self.searching(SEAMS, population));
+        self.population = population;
+    }
+
+    /// A round over every edge, and one over its seams if it has any.
+    fn with_seams(&mut self, all: Round, seams: Round) {
+        self.rounds.push_back(all);
+        self.rounds.extend((!all.is_one_window(self.nodes)).then_some(seams));
+    }
+
+    /// Rounds over the longest edges, ever fewer of them until one window sees the whole instance.
+    /// Windows lock in the order of far-apart clusters, and these rounds open it again.
+    fn longest_edges(&mut self, mut edges: usize, population: usize) {
+        loop {
+            let round = self.searching(Scope::Longest(edges), population);
+            self.rounds.push_back(round);
+            if round.is_one_window(2 * edges) {
+                return;
+            }
+            edges /= 8;
+        }
+    }
+
+    fn work_left(&self) -> f64 {
+        self.rounds.iter().map(|round| cost_model::work(round, self.nodes)).sum()
+    }
+
+    /// Plans the largest pass that is safe to finish in the work that there is time for.
+    /// A population that is cut short yields nothing, so a pass grows only so far beyond the last,
+    /// whose speed is known, and leaves a fifth of the time to spare.
+    fn fill(&mut self, affordable: f64) {
+        let most = (GROWTH * self.population.max(1)).min(self.outline.largest_population);
+        for population in (*POPULATIONS.start()..=most).rev().step_by(2) {
+            self.pass(population);
+            if self.work_left() <= 0.8 * affordable {
+                return;
+            }
+            self.rounds.clear();
+        }
+        // Kicks keep every gain, whenever they are stopped.
+        let kicks = (affordable / self.nodes as f64 / cost_model::KICK).clamp(0.01, 1.0);
+        self.rounds.push_back(self.kicking(Scope::All, kicks as f32));
+    }
+
+    /// The latest round over twice the edges, if it was over the longest and gained much. Among
+    /// fixed edges such rounds always gain, and are too slow to repeat.
+    fn wider(&self, length: f64) -> Option<Round> {
+        let (round, before) = self.latest.filter(|_| !self.many_fixed_edges)?;
+        let Scope::Longest(edges) = round.scope else { return None };
+        (length < (1.0 - WORTH_WIDENING) * before && edges <= self.nodes / 20)
+            .then_some(Round { scope: Scope::Longest(2 * edges), ..round })
+    }
+
+    /// The round to follow a tour of this length, unless the plan or the run has ended.
+    pub fn next(&mut self, length: f64, stop: &Stop) -> Option<Round> {
+        if stop.is_due() {
+            return None;
+        }
+        if let Some(round) = self.wider(length) {
+            self.rounds.push_front(round);
+        }
+        if let Some(left) = stop.seconds_left().filter(|_| self.open_ended) {
+            let (work, then) = *self.mark.get_or_insert((0.0, left));
+            if self.rounds.is_empty() {
+                self.fill(left * (self.work_done - work) / (then - left).max(1e-6));
+                self.mark = Some((self.work_done, left));
+            }
+        }
+        let round = self.rounds.pop_front()?;
+        self.latest = Some((round, length));
+        self.work_done += cost_model::work(&round, self.nodes);
+        Some(round)
+    }
+
+    /// The share of the planned work that is done before and after the latest round. Under a time
+    /// limit there is no such plan, and the clock tells the progress.
+    pub fn share_done(&self) -> [f64; 2] {
+        let Some((round, _)) = self.latest.filter(|_| !self.open_ended) else { return [0.0; 2] };
+        let before = self.work_done - cost_model::work(&round, self.nodes);
+        [before, self.work_done].map(|work| work / (self.work_done + self.work_left()))
+    }
+}

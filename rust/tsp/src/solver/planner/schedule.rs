@@ -1,0 +1,52 @@
+//! The table of efforts.
+//!
+//! A *pass* breeds one population over every edge of the tour. Small instances get larger
+//! populations and more passes: there the aim is the optimum, and the time is short anyway.
+
+use crate::model::options::Effort;
+
+/// The size of a population stays in this range. Memory for each thread grows with it.
+pub const POPULATIONS: std::ops::RangeInclusive<usize> = 2..=240;
+
+pub struct Schedule {
+    /// Passes on a large instance.
+    passes: usize,
+    /// The size of their populations.
+    population: usize,
+    /// A small instance gets larger populations, up to this many tours times nodes.
+    budget: usize,
+    /// For `art-lk`: kicks for each city of a cluster.
+    pub paper_kicks: f32,
+}
+
+impl Schedule {
+    #[rustfmt::skip]
+    pub fn of(effort: Effort) -> Self {
+        match effort {
+            Effort::Fast =>     Self { passes: 1, population: 6,   budget: 0,         paper_kicks: 0.0 },
+            Effort::Balanced => Self { passes: 1, population: 22,  budget: 300_000,   paper_kicks: 0.1 },
+            Effort::High =>     Self { passes: 2, population: 64,  budget: 750_000,   paper_kicks: 1.0 },
+            Effort::Max =>      Self { passes: 4, population: 150, budget: 4_000_000, paper_kicks: 5.0 },
+        }
+    }
+
+    /// The size of each population, on a tour of this many nodes.
+    pub fn population(&self, nodes: usize) -> usize {
+        (self.budget / nodes)
+            .clamp(self.population, *POPULATIONS.end())
+            .min(useful_population(nodes))
+    }
+
+    /// The number of passes. Where a population is far below the budget, passes are repeated, up to
+    /// three times over. That pays from about 150 nodes, where one pass starts to miss the optimum,
+    /// and up to 32, where a miss would surprise and a pass takes a millisecond.
+    pub fn passes(&self, nodes: usize) -> usize {
+        let worthwhile = if nodes <= 32 { 3 } else { (1 + nodes / 150).min(3) };
+        self.passes * (2 * self.budget / nodes / self.population(nodes)).clamp(1, worthwhile)
+    }
+}
+
+/// The population beyond which a small instance gains nothing.
+pub fn useful_population(nodes: usize) -> usize {
+    (16 + nodes / 3).next_multiple_of(2)
+}

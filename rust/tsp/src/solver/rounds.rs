@@ -1,0 +1,100 @@
+//! The solver's one loop: cluster, cut, improve, merge.
+//!
+//! Wunsch and Mulder (2004) do this once, and the seams between their clusters stay in the tour.
+//! Here each round draws new clusters, so one round's seams lie inside the next round's windows.
+
+use std::sync::OnceLock;
+
+use claec_cla::mix;
+
+use super::incumbent::Incumbent;
+use super::planner::Planner;
+use crate::decomposition::cluster::cluster;
+use crate::decomposition::cut::Windows;
+use crate::decomposition::merge;
+use crate::runtime::control::{Moment, Run};
+use crate::runtime::executor::dispatch;
+use crate::search;
+use crate::support::node::Node;
+use crate::support::par;
+use crate::support::stop::{Stop, StopReason};
+
+/// Runs the planner's rounds, until it has no more or the run is stopped.
+pub fn improve(best: &mut Incumbent, mut planner: Planner, seed: u64, run: &mut Run) {
+    let mut borders = None;
+    while let Some(round) = planner.next(best.score.length(), &run.stop) {
+        run.progress.phase = round.phase();
+        let (instance, order) = (best.instance, &best.order);
+        let seed = mix(seed, run.progress.round.into());
+
+        let grouping = run.work(|_| cluster(instance, order, round, seed, borders.as_ref()));
+        let windows = run.work(|_| Windows::cut(instance, order, round, seed, grouping));
+        let tours = improve_windows(&windows, best, planner.share_done(), run);
+        let merged = run.work(|_| merge(&windows, &tours.finished()));
+
+        if round.scope.is_whole() {
+            borders = windows.clusters;
+        }
+        best.offer(merged, run);
+        best.report(run);
+    }
+}
+
+/// The new tour of each window, once it has one.
+struct WindowTours(Vec<OnceLock<Vec<Node>>>);
+
+impl WindowTours {
+    fn finished(&self) -> Vec<Option<&[Node]>> {
+        self.0.iter().map(|tour| tour.get().map(Vec::as_slice)).collect()
+    }
+}
+
+/// Searches each window, on the run's threads or on its executor. Meanwhile the calling thread
+/// reports progress, from the share `before` to the share `after`, and saves checkpoints.
+fn improve_windows(
+    windows: &Windows,
+    best: &Incumbent,
+    [before, after]: [f64; 2],
+    run: &mut Run,
+) -> WindowTours {
+    let tours = WindowTours((0..windows.len()).map(|_| OnceLock::new()).collect());
+    let task = |window: usize| windows.task(window, &best.seed_tours);
+    let deliver = |window: usize, tour: Vec<Node>| drop(tours.0[window].set(tour));
+    let look_in = |run: &mut Run| {
+        let finished = tours.finished();
+        let nodes_done: usize = finished.iter().flatten().map(|tour| tour.len()).sum();
+        run.advance(before + (after - before) * nodes_done as f64 / windows.nodes().max(1) as f64);
+        run.checkpoint_if_due(|| {
+            let (instance, merged) = (best.instance, merge(windows, &finished));
+            let shorter = if instance.score(&merged) < best.score { &merged } else { &best.order };
+            instance.expand(shorter).0
+        });
+    };
+    match run.control.executor.take().filter(|_| best.instance.source.can_be_sent()) {
+        Some(executor) => {
+            let stop = run.stop.clone();
+            let tick = || {
+                look_in(run);
+                run.tell(Moment::Tick);
+            };
+            run.executor_failure =
+                dispatch(executor, windows.len(), task, deliver, &stop, tick).err();
+            if run.executor_failure.is_some() {
+                stop.request(StopReason::BackendFailed);
+            }
+            run.control.executor = Some(executor);
+        }
+        None => {
+            let search_all = |stop: &Stop| {
+                par::map_queued(windows.len(), |window| {
+                    if !stop.is_due() {
+                        deliver(window, search::improve(&task(window), stop));
+                    }
+                });
+            };
+            run.work_with(search_all, look_in);
+        }
+    }
+    run.advance(after);
+    tours
+}

@@ -1,0 +1,171 @@
+//! A square table of costs, as a source.
+
+use std::borrow::Cow;
+
+use super::matrix_piece::MatrixPiece;
+use super::{FREE_END, Piece, Site, Source};
+use crate::support::error::{Result, require};
+
+/// The most cities in a matrix, which is searched as one window at up to two nodes a city.
+pub const MAX_MATRIX_CITIES: usize = 32_000;
+
+/// Costs from row to column. Infinity is a missing edge; the diagonal is ignored.
+#[derive(Clone, Debug)]
+pub struct Matrix<'a> {
+    entries: Cow<'a, [f64]>,
+    size: usize,
+    symmetric: bool,
+}
+
+/// Settles the two habits of writing a matrix that its numbers alone leave open.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Conventions {
+    /// `true`: one triangle is given, and the other is zero. `false`: zeros are costs.
+    pub symmetric: Option<bool>,
+    /// The entry that stands for a missing edge.
+    pub missing: Option<f64>,
+}
+
+impl Conventions {
+    /// Every entry is the cost that it reads as.
+    pub const LITERAL: Self = Self { symmetric: Some(false), missing: Some(f64::INFINITY) };
+}
+
+/// Each pair of cities, as its index below the diagonal and its index above. The pairs come in
+/// strips that stay in cache together with their mirror image.
+fn pairs(size: usize) -> impl Iterator<Item = [usize; 2]> {
+    const STRIP: usize = 32;
+    (0..size).step_by(STRIP).flat_map(move |left| {
+        (left..size).flat_map(move |row| {
+            (left..row.min(left + STRIP)).map(move |at| [row * size + at, at * size + row])
+        })
+    })
+}
+
+impl<'a> Matrix<'a> {
+    /// Refuses a size before anything is allocated for it.
+    pub fn check_size(size: usize) -> Result<()> {
+        require!(
+            size <= MAX_MATRIX_CITIES,
+            "a matrix may have at most {MAX_MATRIX_CITIES} cities, not {size}"
+        );
+        Ok(())
+    }
+
+    /// Checks row-major entries, and takes each as it stands.
+    pub fn new(entries: impl Into<Cow<'a, [f64]>>, size: usize) -> Result<Self> {
+        let entries = entries.into();
+        Self::check_size(size)?;
+        require!(entries.len() == size * size, "distances must be a square matrix");
+        for (at, &entry) in entries.iter().enumerate() {
+            require!(
+                entry > f64::NEG_INFINITY || at / size == at % size,
+                "distances: row {}, column {} is {entry}; write a missing edge as inf, or say that \
+                 it is one with missing={entry} (--missing)",
+                at / size,
+                at % size
+            );
+        }
+        let symmetric = pairs(size).all(|[below, above]| entries[below] == entries[above]);
+        Ok(Self { entries, size, symmetric })
+    }
+
+    /// The same for entries as people write them. Refuses what the conventions leave ambiguous.
+    pub fn interpret(mut entries: Vec<f64>, size: usize, conventions: Conventions) -> Result<Self> {
+        require!(entries.len() == size * size, "distances must be a square matrix");
+        // Nobody who follows either habit writes varying numbers along the diagonal.
+        let diagonal = || entries.iter().step_by(size + 1);
+        let suspect = size > 2 && diagonal().all(|entry| entry.total_cmp(&entries[0]).is_eq());
+        if suspect && conventions.missing.is_none() {
+            refuse_a_marker(&entries, size)?;
+        }
+        if conventions.symmetric.unwrap_or(suspect) {
+            mirror_a_triangle(&mut entries, size, conventions)?;
+        }
+        if let Some(marker) = conventions.missing.filter(|&marker| marker != f64::INFINITY) {
+            let is_marker = |entry: f64| entry == marker || (entry.is_nan() && marker.is_nan());
+            entries.iter_mut().filter(|at| is_marker(**at)).for_each(|at| *at = f64::INFINITY);
+        }
+        let matrix = Self::new(entries, size)?;
+        require!(
+            matrix.symmetric || conventions.symmetric != Some(true),
+            "symmetric=True (--symmetric) takes one triangle, but both are filled, and they differ"
+        );
+        Ok(matrix)
+    }
+
+    /// Whether all entries on one side of the diagonal are zero.
+    pub fn is_triangle(entries: &[f64], size: usize) -> bool {
+        (0..2).any(|side| pairs(size).all(|pair| entries[pair[side]] == 0.0))
+    }
+
+    pub(crate) fn borrowed(&self) -> Matrix<'_> {
+        Matrix { entries: Cow::Borrowed(&self.entries), ..*self }
+    }
+
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The entries, row by row.
+    pub fn entries(&self) -> &[f64] {
+        &self.entries
+    }
+
+    /// The costs from one city.
+    #[inline]
+    pub(super) fn row(&self, from: Site) -> &[f64] {
+        &self.entries[from as usize * self.size..][..self.size]
+    }
+}
+
+/// Refuses a matrix whose only negative entry is a number that people write for "no road".
+fn refuse_a_marker(entries: &[f64], size: usize) -> Result<()> {
+    // Without the first entry, each run of `size + 1` ends on the diagonal.
+    let costs = || entries[1..].chunks(size + 1).flat_map(|run| &run[..size]).copied();
+    let Some(marker) = costs().find(|&cost| cost < 0.0 && cost.is_finite()) else { return Ok(()) };
+    let usual = marker == entries[0] || [1.0, 99.0, 999.0, 9999.0, 99999.0].contains(&-marker);
+    require!(
+        !usual
+            || costs().any(|cost| cost < 0.0 && cost != marker)
+            || costs().all(|c| c.abs() == 1.0),
+        "distances: {marker} is the only negative entry. If it marks a missing edge, give \
+         missing={marker} (--missing {marker}); if it is a cost, give missing=inf (--missing inf)"
+    );
+    Ok(())
+}
+
+/// If one triangle holds only zeros or blanks, fills it from the other, where that is asked for.
+fn mirror_a_triangle(entries: &mut [f64], size: usize, conventions: Conventions) -> Result<()> {
+    let is_blank = |entry: f64| entry == 0.0 || (entry.is_nan() && conventions.symmetric.is_some());
+    let is_empty = |&side: &usize| pairs(size).all(|pair| is_blank(entries[pair[side]]));
+    let Some(empty) = (0..2).find(is_empty) else { return Ok(()) };
+    if conventions.symmetric.is_some() {
+        pairs(size).for_each(|pair| entries[pair[empty]] = entries[pair[1 - empty]]);
+        return Ok(());
+    }
+    require!(
+        pairs(size).all(|pair| is_blank(entries[pair[1 - empty]])),
+        "distances: every entry {} the diagonal is 0. If the other triangle holds the costs both \
+         ways, give symmetric=True (--symmetric); if those edges are free, give symmetric=False \
+         (--no-symmetric)",
+        ["below", "above"][empty]
+    );
+    Ok(())
+}
+
+/// City `i` is site `i`.
+impl Source for Matrix<'_> {
+    #[inline]
+    fn cost(&self, from: Site, to: Site) -> f64 {
+        if from.max(to) == FREE_END { 0.0 } else { self.row(from)[to as usize] }
+    }
+
+    fn is_symmetric(&self) -> bool {
+        self.symmetric
+    }
+
+    fn piece(&self, sites: &[Site], exits: &[bool]) -> Piece<'_> {
+        Piece::Matrix(MatrixPiece::new(self.borrowed(), sites, exits))
+    }
+}

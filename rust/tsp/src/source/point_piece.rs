@@ -1,0 +1,96 @@
+//! The integer costs among a window's points.
+//!
+//! A rounded metric is rounded first and then shifted up, so the search optimises the length that
+//! is reported and still has room for fractional penalties.
+
+use serde::{Deserialize, Serialize};
+
+use super::{LocalSource, Prices, RANGE_BITS, spare_bits};
+use crate::geometry::metric::{Metric, Norm, Point, Rounding};
+use crate::geometry::neighbours::{self, Neighbours};
+use crate::geometry::{Bounds, is_somewhere};
+use crate::support::node::{Cost, Node, NodeMap};
+use crate::support::stop::Stop;
+
+#[derive(Serialize, Deserialize)]
+pub struct PointPiece {
+    /// Scaled, and with the two widest axes first.
+    points: NodeMap<Point>,
+    metric: Metric,
+    /// Multiplies a distance before it is rounded. Only the globe needs it: its points cannot be
+    /// scaled.
+    stretch: f64,
+    /// Doublings after rounding.
+    shift: u32,
+    scale: f64,
+}
+
+impl PointPiece {
+    pub fn new(metric: Metric, mut points: Vec<Point>) -> Self {
+        let bounds = Bounds::around(points.iter().copied());
+        let spare_bits = spare_bits(RANGE_BITS, metric.norm.of_any_gap(bounds.extent()));
+        let (rounding, scale, shift) = match metric.rounding {
+            Rounding::None => (Rounding::Nearest, 2f64.powi(spare_bits), 0),
+            _ if spare_bits < 0 => (Rounding::Nearest, 2f64.powi(spare_bits), 0),
+            rounding => (rounding, 1.0, spare_bits.min(RANGE_BITS) as u32),
+        };
+        // Scaling a flat metric's points by a power of two is exact, and keeps squares in range.
+        let (flat, axes) = (metric.norm.radius().is_none() && scale != 1.0, bounds.axes_by_width());
+        for point in &mut points {
+            *point = axes.map(|i| if flat { (point[i] - bounds.low[i]) * scale } else { point[i] });
+        }
+        Self {
+            points: points.into_iter().collect(),
+            metric: Metric { rounding, ..metric },
+            stretch: if flat { 1.0 } else { scale },
+            shift,
+            scale: scale * 2f64.powi(shift as i32),
+        }
+    }
+
+    #[inline(always)]
+    fn measure(&self, norm: Norm, stretch: f64, a: Node, b: Node) -> Cost {
+        let distance = norm.distance(self.points[a], self.points[b]);
+        self.metric.rounding.apply(distance * stretch) << self.shift
+    }
+
+    #[inline(always)]
+    pub(super) fn is_euclidean(&self) -> bool {
+        self.metric.norm == Norm::Euclidean
+    }
+
+    /// The cost, with the norm known to the compiler.
+    #[inline(always)]
+    pub(super) fn euclidean_cost(&self, a: Node, b: Node) -> Cost {
+        self.measure(Norm::Euclidean, 1.0, a, b)
+    }
+}
+
+impl LocalSource for PointPiece {
+    #[inline]
+    fn cost(&self, a: Node, b: Node) -> Cost {
+        self.measure(self.metric.norm, self.stretch, a, b)
+    }
+
+    fn scale(&self) -> f64 {
+        self.scale
+    }
+
+    fn is_free_end(&self, node: Node) -> bool {
+        !is_somewhere(self.points[node])
+    }
+
+    fn is_metric(&self) -> bool {
+        true
+    }
+
+    fn neighbours(&self, nodes: &[Node], prices: Prices, stop: &Stop) -> Vec<Neighbours> {
+        let is_exit = |node: Node| prices.exits.get(usize::from(node)) == Some(&true);
+        let site = |at: usize| (self.points[nodes[at]], is_exit(nodes[at]));
+        neighbours::among(nodes.len(), site, !prices.exits.is_empty(), self.metric.norm, stop)
+    }
+
+    fn is_lengthwise(&self, a: Node, b: Node) -> bool {
+        self.points[a][1..] == self.points[b][1..]
+    }
+}

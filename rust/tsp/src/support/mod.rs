@@ -1,0 +1,11 @@
+//! Small parts that know nothing of the travelling salesman.
+
+pub mod bit_set;
+pub mod error;
+pub mod memory;
+pub mod named;
+pub mod node;
+pub mod par;
+pub mod stop;
+pub mod sum;
+pub mod union_find;

@@ -1,0 +1,163 @@
+"""Families of hard input: ties, direction and missing edges. The benchmarks use them too.
+
+Each takes a size and a seed. Matrices have whole entries, so that LKH can read them.
+"""
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import Delaunay
+from scipy.spatial.distance import cdist
+
+
+def _square(n, seed):
+    return np.random.default_rng(seed).random((n, 2)) * 1e6
+
+
+def random_costs(n, seed=0):
+    """Asymmetric, with no structure at all."""
+    return np.random.default_rng(seed).integers(0, 10**6, (n, n))
+
+
+def flow_shop(n, seed=0, machines=5):
+    """The delay between the starts of two jobs that may not wait between machines."""
+    times = np.random.default_rng(seed).integers(1, 100, (n, machines))
+    done = times.cumsum(1)
+    delays = np.zeros((n, n), int)
+    for machine in range(machines):
+        np.maximum(delays, done[:, machine, None] - (done - times)[:, machine], out=delays)
+    return delays
+
+
+def uphill(n, seed=0):
+    """Manhattan moves on a tilted table, where going down is free."""
+    x, y = _square(n, seed).T
+    return (abs(x[:, None] - x) + 2 * np.maximum(y - y[:, None], 0)).round()
+
+
+def product_families(n, seed=0):
+    """Set-up times: large between 20 families of products, small within one."""
+    rng = np.random.default_rng(seed)
+    family, between = rng.integers(0, 20, n), rng.integers(100, 1000, (20, 20))
+    np.fill_diagonal(between, 0)
+    return between[family][:, family] + rng.integers(1, 10, (n, n))
+
+
+def tilted_drill(n, seed=0):
+    """Both axes move at once, and going up takes twice as long as going down."""
+    x, y = _square(n, seed).T
+    rise = y - y[:, None]
+    return np.maximum(2 * abs(x[:, None] - x), np.maximum(4 * rise, -rise)).round()
+
+
+def stacker_crane(n, seed=0):
+    """From where one load is put down to where the next is picked up."""
+    pickups = _square(n, seed)
+    drops = pickups + np.random.default_rng(seed + 1).normal(0, 1e6 / n**0.5, (n, 2))
+    return cdist(drops, pickups).round()
+
+
+def offsets(n, seed=0):
+    """Distances under large charges for leaving and for entering, which no tour can avoid."""
+    leaving, entering = np.random.default_rng(seed + 1).integers(0, 10**6, (2, n))
+    return cdist(*[_square(n, seed) / 10] * 2).round() + leaving[:, None] + entering
+
+
+def few_costs(n, seed=0):
+    """Asymmetric, with costs of 1, 2 or 3, and only about two edges of cost 1 from each city."""
+    chances = [2 / n, 0.3, 0.7 - 2 / n]
+    return np.random.default_rng(seed).choice([1, 2, 3], (n, n), p=chances)
+
+
+def random_symmetric(n, seed=0):
+    """Symmetric, with no structure at all."""
+    upper = np.triu(random_costs(n, seed), 1)
+    return upper + upper.T
+
+
+def symmetric_families(n, seed=0):
+    """Set-up times that are the same both ways."""
+    costs = product_families(n, seed)
+    return np.maximum(costs, costs.T)
+
+
+def one_way_streets(n, seed=0):
+    """Shortest paths between junctions, where two streets in five are slow against their way."""
+    rng, points = np.random.default_rng(seed), _square(n, seed)
+    starts, ends = Delaunay(points).vertex_neighbor_vertices
+    a, b = np.repeat(np.arange(n), np.diff(starts)), ends
+    a, b = a[a < b], b[a < b]
+    length, way = np.linalg.norm(points[a] - points[b], axis=1), rng.random(len(a))
+    times = np.r_[length * np.where(way < 0.2, 9, 1), length * np.where(way > 0.8, 9, 1)]
+    return dijkstra(coo_array((times.round(), (np.r_[a, b], np.r_[b, a])), (n, n)).tocsr())
+
+
+def far_towns(n, seed=0):
+    """A stacker crane that works in twelve small, far-apart yards."""
+    rng = np.random.default_rng(seed)
+    yards = (rng.random((12, 2)) * 1e6)[rng.integers(12, size=n)]
+    return cdist(*(yards + rng.normal(0, 3e3, (2, n, 2)))).round()
+
+
+MATRICES = [
+    random_costs,
+    flow_shop,
+    uphill,
+    product_families,
+    tilted_drill,
+    stacker_crane,
+    offsets,
+    few_costs,
+    random_symmetric,
+    symmetric_families,
+    one_way_streets,
+    far_towns,
+]
+
+
+def repeated_stops(places, copies, seed=0):
+    """Several jobs at each address. The optimum is that of the places alone."""
+    points = np.repeat(np.random.default_rng(seed).random((places, 2)) * 1000, copies, axis=0)
+    return cdist(points, points)
+
+
+def planted_cycle(n, extra, directed, seed=0):
+    """A hidden tour and `extra` more edges for each city. All other edges are missing."""
+    rng = np.random.default_rng(seed)
+    order, present = rng.permutation(n), np.zeros((n, n), bool)
+    present[order, np.roll(order, -1)] = True
+    present[rng.integers(n, size=int(extra * n)), rng.integers(n, size=int(extra * n))] = True
+    costs = np.where(present, rng.integers(1, 1000, (n, n)), np.inf)
+    return costs if directed else np.minimum(costs, costs.T)
+
+
+def petersen(k=33):
+    """The generalised Petersen graph GP(k, 2). It has no tour if k is 5 modulo 6."""
+    costs, i = np.full((2 * k, 2 * k), np.inf), np.arange(k)
+    costs[i, (i + 1) % k] = costs[i, k + i] = costs[k + i, k + (i + 2) % k] = 1
+    return np.minimum(costs, costs.T)
+
+
+def random_strokes(n, seed=0):
+    """Starts and ends of strokes, anywhere in the unit square."""
+    return tuple(np.random.default_rng(seed).random((2, n, 2)))
+
+
+def hubs(n, seed=0, count=20):
+    """Strokes from a few shared points."""
+    rng = np.random.default_rng(seed)
+    return rng.random((count, 2))[rng.integers(count, size=n)], rng.random((n, 2))
+
+
+def sunburst(n, seed=0):
+    """Strokes from the origin to the unit circle."""
+    angles = np.random.default_rng(seed).random(n) * 2 * np.pi
+    return np.zeros((n, 2)), np.c_[np.cos(angles), np.sin(angles)]
+
+
+def cross_hatch(n, seed=0):
+    """A square hatched both ways: all rows from left to right, then all columns upwards."""
+    lines = n // 2
+    at, zero = np.arange(lines, dtype=float), np.zeros(lines)
+    starts = np.r_[np.c_[zero, at], np.c_[at, zero]]
+    return starts, np.r_[np.c_[zero + lines, at], np.c_[at, zero + lines]]
