@@ -2,6 +2,7 @@
 
 import itertools
 
+import gymnasium
 import numpy as np
 from claec_tsp import acd
 
@@ -38,3 +39,21 @@ def mean_return(env, policy, episodes):
             observation, reward, ended, cut_short, _ = env.step(policy(observation))
             total, over = total + reward, ended or cut_short
     return total / episodes
+
+
+class Regulator(gymnasium.Env):
+    """x falls to 0.8 x, plus a push. Each step costs x², and an episode has 20."""
+
+    def __init__(self, pushes):
+        self.pushes, self.action_space = pushes, gymnasium.spaces.Discrete(len(pushes))
+        self.observation_space = gymnasium.spaces.Box(-9, 9, (1,), np.float64)
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.x, self.steps = self.np_random.uniform(-2, 2, 1), 0
+        return self.x, {}
+
+    def step(self, action):
+        cost = self.x[0] ** 2
+        self.x, self.steps = 0.8 * self.x + self.pushes[action], self.steps + 1
+        return self.x, -cost, False, self.steps == 20, {}

@@ -1,11 +1,12 @@
 import itertools
+import pickle
 
 import gymnasium
 import numpy as np
 import pytest
 from claec_tsp import acd
 from claec_tsp.acd._critic import Critic, Transitions
-from decision_problems import maze, mean_return, random_mdp, share_closed
+from decision_problems import Regulator, maze, mean_return, random_mdp, share_closed
 
 
 @pytest.mark.parametrize(("ending", "shape"), [({"discount": 0.8}, (3,)), ({"horizon": 3}, (3, 3))])
@@ -92,7 +93,33 @@ def test_training_nears_the_optimum_without_the_exact_solver(mdp, options, monke
 
 
 def test_cartpole_is_balanced():
-    assert mean_return(gymnasium.make("CartPole-v1"), acd.train("CartPole-v1").policy, 20) >= 475
+    trained = pickle.loads(pickle.dumps(acd.train("CartPole-v1")))
+    assert mean_return(gymnasium.make("CartPole-v1"), trained.policy, 20) >= 475
+    assert trained.critic(np.zeros(4)).shape == (2,)
+
+
+def test_a_lone_parent_is_kept_once_it_has_converged():
+    rng, network = np.random.default_rng(0), acd.Network((2, 2))
+    fitness = acd.Fitness(network, np.eye(2), estimates=np.array([[0.0, 1.0], [1.0, 0.0]]))
+    right, wrong = np.array([[[1.0, 0, 0, 1, 0, 0]], [[0.0, 1, 1, 0, 0, 0]]])
+    for parent, kept in ((right, True), (wrong, False)):
+        survivor = acd.generation(parent, acd.backpropagation(), acd.truncation, fitness, rng)
+        assert np.array_equal(survivor, parent) == kept
+
+
+def test_the_derivative_critic_finds_the_slope_of_a_geometric_series():
+    trained = acd.train(Regulator([0.0]), 1, critic="derivative", discount=0.9, samples=20_000)
+    for x in (-1.0, 0.5, 1.0):
+        assert trained.critic([x]) == pytest.approx([2 * x / (1 - 0.9 * 0.8**2)], abs=0.5)
+
+
+def test_the_derivative_critic_teaches_a_regulator():
+    env = Regulator([-0.5, 0.0, 0.5])
+    trained = acd.train(env, 1, critic="derivative", discount=0.9, samples=20_000)
+    nearest_zero = mean_return(env, lambda x: np.abs(0.8 * x + env.pushes).argmin(), 50)
+    assert mean_return(env, trained.policy, 50) > 1.1 * nearest_zero
+    with pytest.raises(ValueError, match="Box"):
+        acd.train(maze(), critic="derivative")
 
 
 def test_continuous_actions_are_refused():

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from .._arguments import Floats
-from ._network import Network
+from ._network import Learner, Network
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -28,14 +28,8 @@ class Transitions(NamedTuple):
     """How much of the next state's cost-to-go counts: 0 at an end."""
 
 
-class Critic:
+class Critic(Learner):
     """Estimates the cost-to-go Ĵ of each action in a state."""
-
-    def __init__(self, network: Network, lag: float, rng: np.random.Generator) -> None:
-        self.network, self.weights = network, network.initial(1, rng)
-        # Ĵ(t+1) comes from a copy that trails behind, or the critic would chase its own changes.
-        self._trailing, self._lag = self.weights.copy(), lag
-        self._moments, self._steps = np.zeros((2, *self.weights.shape)), 0
 
     def __call__(self, states: Floats) -> Floats:
         estimates: Floats = self.network(self.weights, states)[0]
@@ -44,7 +38,7 @@ class Critic:
     def error(self, steps: Transitions, next_actions: NDArray[np.int64]) -> tuple[float, Floats]:
         """Half the mean square of equation 2, ``Ĵ(t) - [u(t) + Ĵ(t+1)]``, and its gradient."""
         rows = np.arange(len(steps.costs))
-        later = self.network(self._trailing, steps.nexts)[0, rows, next_actions]
+        later = self.network(self.trailing, steps.nexts)[0, rows, next_actions]
         estimates, backpropagate = self.network.trace(self.weights, steps.states)
         errors = estimates[0, rows, steps.actions] - (steps.costs + steps.discounts * later)
         slope = np.zeros_like(estimates)
@@ -52,15 +46,9 @@ class Critic:
         return float(np.mean(errors**2) / 2), backpropagate(slope)
 
     def learn(self, steps: Transitions, next_actions: NDArray[np.int64], rate: float) -> float:
-        """One step of Adam (Kingma and Ba 2015) on the error, which it returns."""
+        """One step against the error, which it returns."""
         error, gradient = self.error(steps, next_actions)
-        mean, square = self._moments
-        mean += 0.1 * (gradient - mean)
-        square += 0.01 * (gradient**2 - square)
-        self._steps += 1
-        unbias = np.sqrt(1 - 0.99**self._steps) / (1 - 0.9**self._steps)
-        self.weights -= rate * unbias * mean / (np.sqrt(square) + 1e-10)
-        self._trailing += (self.weights - self._trailing) / self._lag
+        self.step(gradient, rate)
         return error
 
 
@@ -81,6 +69,13 @@ class Fitness:
             .mean(axis=1)
         )
         return costs
+
+    def has_converged(self, network: Floats) -> bool:
+        """Whether a network chooses the action of least Ĵ in every state, so that Ĵ cannot fall."""
+        chosen = self.actor(network[None], self.states)[0].argmax(axis=1)
+        return bool(
+            (self.estimates[np.arange(len(chosen)), chosen] == self.estimates.min(axis=1)).all()
+        )
 
     def training_signal(self, population: Floats) -> tuple[Floats, Floats]:
         """What backpropagation lowers in each network, and its gradient.

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from .._arguments import Floats
-from ._critic import Transitions
+from ._critic import Critic, Transitions
+from ._derivative import DerivativeCritic
 from ._worlds import Act, Habits
 
 _BATCH = 128
@@ -92,13 +95,36 @@ class GymWorld:
                     break
         return total / _TRIALS
 
-    def export(self, act: Act, critic: Callable[[Floats], Floats]) -> tuple[Any, Any]:
-        """The policy and the critic as functions of an observation."""
+    @property
+    def is_continuous(self) -> bool:
+        """Whether observations are real numbers, by which a cost can be differentiated."""
+        from gymnasium import spaces
 
-        def features(observation: Any) -> Floats:
-            return self._encode(self._flatten(self._space, observation))
+        return isinstance(self._space, spaces.Box)
 
-        return (
-            lambda observation: self._first_action + int(act(features(observation))[0]),
-            lambda observation: critic(features(observation))[0] * self._scale + self._base,
-        )
+    def export(self, act: Act, critic: Critic | DerivativeCritic) -> tuple[Any, Any]:
+        """The policy and the critic as functions of an observation. They pickle."""
+        reading = functools.partial(_Reading, self._space, self._centre, self._spread)
+        policy = reading(act, 1, self._first_action)
+        if isinstance(critic, DerivativeCritic):
+            return policy, reading(critic.derivative, self._scale / self._spread, 0.0)
+        return policy, reading(critic, self._scale, self._base)
+
+
+@dataclass(frozen=True, eq=False)
+class _Reading:
+    """A network's answer for one observation, in the environment's own units."""
+
+    space: Any
+    centre: Floats
+    spread: Floats
+    network: Callable[[Floats], Any]
+    scale: Any
+    offset: float
+
+    def __call__(self, observation: Any) -> Any:
+        from gymnasium.spaces import flatten
+
+        features = (np.asarray(flatten(self.space, observation))[None] - self.centre) / self.spread
+        answer = self.network(features)[0] * self.scale + self.offset
+        return answer if np.ndim(answer) else int(answer)

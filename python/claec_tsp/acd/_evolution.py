@@ -30,7 +30,12 @@ def generation(
     fitness: Fitness,
     rng: np.random.Generator,
 ) -> Floats:
-    """The next population, fittest first."""
+    """The next population, fittest first.
+
+    A lone parent that has converged is kept: that is the paper's selection in the classic design.
+    """
+    if len(parents) == 1 and fitness.has_converged(parents[0]):
+        return parents
     candidates = variation(parents, fitness, rng)
     costs = fitness(candidates)
     chosen = np.asarray(selection(costs, len(parents), rng))
@@ -101,7 +106,7 @@ def cla_ec(step: float = 0.2, groups: int = 64, evaluations: int = 24) -> Variat
         group_of = rng.permutation(len(parent)) % groups
         direction = step * rng.choice([-1.0, 1.0], len(parent))
 
-        def children(bits: NDArray[np.int64]) -> Floats:
+        def children(bits: NDArray[np.bool_]) -> Floats:
             moved: Floats = parent + (2 * bits[:, group_of] - 1) * direction
             return moved
 

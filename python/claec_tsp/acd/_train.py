@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._arguments import Floats, integer
+from .._arguments import integer
 from ._critic import Critic, Fitness
+from ._derivative import DerivativeCritic
 from ._environment import GymWorld
 from ._evolution import (
     Selection,
@@ -21,7 +23,7 @@ from ._evolution import (
     truncation,
 )
 from ._mdp import MDP
-from ._network import Network
+from ._network import Actor, Network
 from ._worlds import Act, FiniteWorld
 
 if TYPE_CHECKING:
@@ -41,7 +43,8 @@ class Trained:
     """For an MDP, ``policy[state]``, or with a horizon ``policy[time, state]``.
     For an environment, ``policy(observation)``."""
     critic: Any
-    """The estimated cost-to-go of each action, indexed or called as the policy is."""
+    """The estimated cost-to-go of each action, indexed or called as the policy is. From a
+    derivative critic: the slope of the cost-to-go along each number of the observation."""
     history: pl.DataFrame
     """generation, samples, critic_error, fitness, and for an environment mean_return."""
 
@@ -50,6 +53,7 @@ def train(
     problem: Any,
     actors: int = 8,
     *,
+    critic: str = "value",
     samples: int | None = None,
     variation: Variation | None = None,
     selection: Selection = truncation,
@@ -62,6 +66,8 @@ def train(
     Args:
         problem: An :class:`MDP`, or a Gymnasium environment with discrete actions, or its name.
         actors: The number of parents. One, with backpropagation alone, is the classic design.
+        critic: ``"value"`` estimates the cost-to-go, and ``"derivative"`` its derivative by the
+            state. That needs an environment whose observations are real numbers.
         samples: About how many transitions to draw.
         variation: By default backpropagation, and for several parents crossover and mutation.
         selection: ``truncation``, ``tournament``, ``proportional``, or a function like them.
@@ -81,21 +87,17 @@ def train(
             backpropagation() if actors == 1 else chain(backpropagation(), crossover(), mutation())
         )
     actor = Network((world.features, *habits.actor_hidden, world.actions))
-    critic = Critic(
-        Network((world.features, *habits.critic_hidden, world.actions)), habits.lag, rng
-    )
+    judge = _critic(critic, world, rng)
     population = actor.initial(actors, rng)
 
-    def acting(weights: Floats) -> Act:
-        return lambda states: actor(weights, states)[0].argmax(axis=1)
-
+    acting = functools.partial(Actor, actor)
     rows: list[dict[str, Any]] = []
     best, best_return, number = population[:1], -np.inf, 0
     while world.samples < budget or not rows:
         done, leader, number = world.samples / budget, acting(population[:1]), number + 1
         steps = world.experience(leader, done)
-        error = critic.learn(steps, leader(steps.nexts), habits.rate * max(0, 1 - done) ** 2)
-        fitness = Fitness(actor, steps.states, critic(steps.states))
+        error = judge.learn(steps, leader(steps.nexts), habits.rate * max(0, 1 - done) ** 2)
+        fitness = Fitness(actor, steps.states, judge(steps.states))
         population = generation(population, variation, selection, fitness, rng)
         if number % _REPORT_EVERY and world.samples < budget:
             continue
@@ -115,7 +117,20 @@ def train(
             best, best_return = population[:1], confirmed
         if target is not None and best_return >= target:
             break
-    return Trained(*world.export(acting(best), critic), pl.DataFrame(rows))
+    return Trained(*world.export(acting(best), judge), pl.DataFrame(rows))
+
+
+def _critic(
+    kind: str, world: FiniteWorld | GymWorld, rng: np.random.Generator
+) -> Critic | DerivativeCritic:
+    hidden, lag = world.habits.critic_hidden, world.habits.lag
+    if kind == "value":
+        return Critic(Network((world.features, *hidden, world.actions)), lag, rng)
+    if kind != "derivative":
+        raise ValueError(f"critic must be value or derivative; got {kind!r}")
+    if not (isinstance(world, GymWorld) and world.is_continuous):
+        raise ValueError("a derivative critic needs an environment with Box observations")
+    return DerivativeCritic(world.features, hidden, world.actions, lag, rng)
 
 
 def _trials(world: GymWorld, act: Act, target: float | None) -> tuple[float, float]:
