@@ -18,13 +18,13 @@ const MARGIN: f64 = 0.02;
 const SHORTEST: f32 = 0.75;
 
 /// Corners in pixels.
-type Line = Vec<[f32; 2]>;
+type Polyline = Vec<[f32; 2]>;
 
 /// A route laid out on a page.
 pub struct Picture {
     size: [u32; 2],
     width: f32,
-    layers: [(Pen, Vec<Line>); 2],
+    layers: [(Pen, Vec<Polyline>); 2],
     dots: Vec<[f32; 2]>,
 }
 

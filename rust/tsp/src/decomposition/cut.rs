@@ -220,3 +220,35 @@ impl<'a> Windows<'a> {
         (local.iter().map(|&node| nodes[usize::from(node)]).collect(), runs)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::metric::Metric;
+    use crate::model::problem::{Cities, Problem};
+    use crate::search::parameters::SearchParameters;
+    use crate::source::points::Points;
+
+    #[test]
+    fn windows_share_their_border_cities_and_give_them_back_once() {
+        let line: Vec<f64> = (0..8).flat_map(|x| [f64::from(x), 0.0]).collect();
+        let problem =
+            Problem::from(Cities::Points(Points::new(line, 2, Metric::EUCLIDEAN).unwrap()));
+        let (instance, order) = Instance::new(&problem, usize::MAX).unwrap();
+        // The picture at the top of this file: the second cluster owns the edges from 2 to 5.
+        let places = [[0.0; 3], [9.0; 3]].repeat(40);
+        let grouping = Grouping {
+            stretches: vec![vec![(0, 0..2), (1, 2..5), (0, 5..8)]],
+            clusters: Some(Clusters::learn(places, 40.0, None)),
+        };
+        let round = Round::new(Scope::All, 100, SearchParameters::default());
+        let windows = Windows::cut(&instance, &order, round, 0, grouping);
+        assert_eq!(windows.nodes_of(0).0, [5, 6, 7, 0, 1, 2]);
+        assert_eq!(windows.nodes_of(1).0, [2, 3, 4, 5]);
+        assert_eq!(windows.task(1, &[]).fixed, [false, false, false, true]);
+
+        // The first window swaps 6 and 7, and the second 3 and 4.
+        let merged = windows.assemble(&[Some(&[0, 2, 1, 3, 4, 5]), Some(&[0, 2, 1, 3])]);
+        assert_eq!((merged.count(), merged.order), (1, vec![2, 4, 3, 5, 7, 6, 0, 1]));
+    }
+}

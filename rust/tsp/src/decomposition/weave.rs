@@ -118,3 +118,29 @@ impl Subtours {
         Self::weave(&strands)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strands_are_followed_from_port_to_port() {
+        let strand = |ports, nodes| Strand { ports, nodes };
+        // Port 2 leads to port 3, which is the far end of the second strand. The third is a ring.
+        let strands = [strand([1, 2], &[10, 11]), strand([0, 3], &[20, 21]), strand([4, 5], &[30])];
+        let woven = Subtours::weave(&strands);
+        assert_eq!((woven.order, woven.ends), (vec![10, 11, 21, 20, 30], vec![4, 5]));
+    }
+
+    #[test]
+    fn an_exchange_reverses_a_stretch_or_cuts_it_off() {
+        let exchange = |reversing| {
+            Subtours::single((0..6).collect()).exchange(&[Exchange { places: [1, 4], reversing }])
+        };
+        assert_eq!(exchange(true).order, [0, 1, 4, 3, 2, 5]);
+        assert_eq!(
+            (exchange(false).order, exchange(false).ends),
+            (vec![0, 1, 5, 2, 3, 4], vec![3, 6])
+        );
+    }
+}

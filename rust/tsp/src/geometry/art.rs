@@ -23,13 +23,13 @@ const UNDERSIZE: f64 = 0.3;
 
 /// A tree of prototypes whose leaves are the clusters.
 pub struct Clusters {
-    root: Cell,
+    root: Category,
     count: u32,
 }
 
-enum Cell {
+enum Category {
     Cluster(u32),
-    Split(Vec<Point>, Vec<Cell>),
+    Split(Vec<Point>, Vec<Category>),
 }
 
 impl Clusters {
@@ -60,8 +60,8 @@ impl Clusters {
         let (mut cell, mut margin) = (&self.root, f64::INFINITY);
         loop {
             match cell {
-                Cell::Cluster(label) => return (*label, margin),
-                Cell::Split(prototypes, cells) => {
+                Category::Cluster(label) => return (*label, margin),
+                Category::Split(prototypes, cells) => {
                     let (winner, own) = nearest(prototypes.iter().copied(), point);
                     for &rival in prototypes {
                         // The distance to the bisector; NaN, and so ignored, for the winner itself.
@@ -106,7 +106,7 @@ impl Walker<'_> {
     }
 }
 
-impl Cell {
+impl Category {
     fn number(&mut self, count: &mut u32) {
         match self {
             Self::Cluster(label) => (*label, *count) = (*count, *count + 1),
@@ -139,10 +139,10 @@ fn resonate(sample: &[Point], radius: f64, most: usize) -> Vec<(Point, usize)> {
 }
 
 /// Clusters the sample, raising the vigilance until it falls into enough sizeable parts.
-fn split(sample: &[Point], wanted: f64) -> Cell {
+fn split(sample: &[Point], wanted: f64) -> Category {
     let size = sample.len() as f64;
     if size <= OVERSIZE * wanted {
-        return Cell::Cluster(0);
+        return Category::Cluster(0);
     }
     let parts = ((size / wanted).round() as usize).clamp(2, FAN_OUT);
     let lesson = &sample[..sample.len().min(LESSONS * parts)];
@@ -162,11 +162,11 @@ fn split(sample: &[Point], wanted: f64) -> Cell {
         radius *= if full { 0.05 } else { 0.75 };
     }
     // Coincident points cannot be told apart by distance. The caller splits them by count.
-    Cell::Cluster(0)
+    Category::Cluster(0)
 }
 
 /// Gives each point to its nearest prototype, and splits the parts that are still too large.
-fn divide(sample: &[Point], prototypes: Vec<Point>, wanted: f64) -> Cell {
+fn divide(sample: &[Point], prototypes: Vec<Point>, wanted: f64) -> Category {
     let mut parts = vec![Vec::new(); prototypes.len()];
     let winner = |at: usize| nearest(prototypes.iter().copied(), sample[at]).0 as u32;
     let winners = par::map_ranges(sample.len(), |range| range.map(winner).collect::<Vec<_>>());
@@ -179,8 +179,8 @@ fn divide(sample: &[Point], prototypes: Vec<Point>, wanted: f64) -> Cell {
         return split(sample, wanted);
     }
     let cells = par::map(parts.len(), |part| match &parts[part] {
-        all if all.len() == sample.len() => Cell::Cluster(0),
+        all if all.len() == sample.len() => Category::Cluster(0),
         part => split(part, wanted),
     });
-    Cell::Split(prototypes, cells)
+    Category::Split(prototypes, cells)
 }

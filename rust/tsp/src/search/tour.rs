@@ -185,3 +185,30 @@ impl Tour {
             })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::testing::{canonical, ladder, length};
+
+    #[test]
+    fn a_rewrite_moves_the_short_spans_and_can_be_undone() {
+        let task = ladder(4, 1);
+        let costs = Costs::new(&task);
+        let mut tour = Tour::new((0..8).collect(), &costs);
+        let mut journal = Journal { recording: true, ..Journal::default() };
+        assert_eq!(length(tour.total(), &costs), 8);
+
+        // 3 4 5 6 7 0 stays where it is, and 1 2 turns round: 0-2 and 1-3 cost 1 more each.
+        let spans =
+            [Span { start: 3, len: 6, reversed: false }, Span { start: 1, len: 2, reversed: true }];
+        tour.rewrite(&spans, &costs, &mut journal);
+        assert_eq!(tour.order, [0, 2, 1, 3, 4, 5, 6, 7]);
+        assert_eq!(length(tour.total(), &costs), 10);
+        assert!(tour.is_sound(&costs));
+
+        tour.undo(&costs, &mut journal);
+        assert_eq!(canonical(&tour), [0, 1, 2, 3, 4, 5, 6, 7]);
+        assert!(tour.is_sound(&costs));
+    }
+}

@@ -135,3 +135,29 @@ pub fn swaps(cycle: &[Node]) -> impl Iterator<Item = Swap> {
         .iter()
         .map(move |&[a, b]| Swap { removed: [a, b], added: [std::mem::replace(&mut before, b), a] })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::costs::Costs;
+    use crate::search::testing::{ladder, length};
+
+    #[test]
+    fn each_difference_is_one_ab_cycle_with_its_gain() {
+        let task = ladder(6, 3);
+        let costs = Costs::new(&task);
+        // A has 1 and 2 the wrong way round, which costs 2. B has 7 to 9 so, which costs 4.
+        let a = Tour::new(vec![0, 2, 1, 3, 4, 5, 6, 7, 8, 9, 10, 11], &costs);
+        let b = Tour::new(vec![0, 1, 2, 3, 4, 5, 6, 9, 8, 7, 10, 11], &costs);
+        let mut cycles = AbCycles::new(12);
+        cycles.split(&a, &b, &mut Rng::with_seed(0));
+        let describe = |&cycle: &AbCycle| {
+            let mut nodes = cycles.nodes(cycle).to_vec();
+            nodes.sort_unstable();
+            (nodes, length(cycle.gain, &costs))
+        };
+        let mut found: Vec<_> = cycles.list.iter().map(describe).collect();
+        found.sort();
+        assert_eq!(found, [(vec![0, 1, 2, 3], 2), (vec![6, 7, 9, 10], -4)]);
+    }
+}

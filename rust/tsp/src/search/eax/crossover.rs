@@ -71,11 +71,11 @@ impl<'a> Crossover<'a> {
                     * unit
                     * frequencies.loss(self.intermediate.swaps[own..].iter().copied())
             };
-            if repair.is_some_and(|cost| {
-                margin - cost > temperature.map_or(0.0, entropy_penalty) as Cost
-            }) {
+            let pays =
+                |&cost: &Cost| margin - cost > temperature.map_or(0.0, entropy_penalty) as Cost;
+            if let Some(cost) = repair.filter(pays) {
                 swapped.extend_from_slice(&self.intermediate.swaps);
-                self.intermediate.adopt(parent_a);
+                self.intermediate.adopt(parent_a, cycle.gain.saturating_sub(cost));
             } else {
                 self.intermediate.discard(parent_a);
             }

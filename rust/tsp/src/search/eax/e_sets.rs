@@ -75,7 +75,7 @@ pub fn apply_best(
                 .repair(parent_a, promise + seed.gain, u32::MAX)
                 .map_or(-seed.gain, |cost| promise - cost);
             if keep && gain > 0 {
-                intermediate.adopt(parent_a)
+                intermediate.adopt(parent_a, gain)
             } else {
                 intermediate.discard(parent_a)
             }

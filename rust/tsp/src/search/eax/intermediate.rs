@@ -118,9 +118,18 @@ impl<'a> Intermediate<'a> {
         }
     }
 
-    /// Makes the repaired child the tour.
-    pub fn adopt(&mut self, tour: &mut Tour) {
+    /// Makes the repaired child the tour. Debug builds check that it gains what was predicted.
+    pub fn adopt(&mut self, tour: &mut Tour, gain: Cost) {
+        let swapped = |swap: &Swap| {
+            let [removed, added] = [swap.removed, swap.added].map(|[a, b]| self.costs.get(a, b));
+            i128::from(removed - added)
+        };
+        // Gains are capped far above any real one, where many missing edges go at once.
+        debug_assert!(
+            gain >= 1 << 57 || self.swaps.iter().map(swapped).sum::<i128>() == gain.into()
+        );
         tour.reorder(&self.spans, &mut self.journal);
+        debug_assert!(tour.len() >= 200 || tour.is_sound(self.costs));
         self.clear();
     }
 
@@ -244,5 +253,34 @@ impl<'a> Intermediate<'a> {
             }
         }
         (best.cost < budget).then_some(best)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::testing::{candidates, canonical, ladder, length};
+
+    #[test]
+    fn subtours_are_joined_at_the_least_cost_or_not_at_all() {
+        let task = ladder(4, 3);
+        let costs = Costs::new(&task);
+        let (candidates, unit) = (candidates(&costs), costs.source.scale() as Cost);
+        let mut tour = Tour::new(vec![0, 1, 6, 5, 2, 3, 4, 7], &costs);
+        let mut child = Intermediate::new(&costs, &candidates);
+        // Trading 6-5 and 4-7 for 5-4 and 7-6 leaves two rectangles, 0 1 6 7 and 2 3 4 5. They are
+        // best joined by trading their facing sides, 3 each, for two edges of 1.
+        let cycle = [6, 5, 4, 7];
+        assert!(Intermediate::fits(&tour, &cycle));
+
+        child.apply(&mut tour, &cycle);
+        assert_eq!(child.repair(&mut tour, -4 * unit, u32::MAX), None);
+        child.discard(&mut tour);
+        assert!(tour.is_sound(&costs));
+
+        child.apply(&mut tour, &cycle);
+        let cost = child.repair(&mut tour, unit, u32::MAX).unwrap();
+        child.adopt(&mut tour, 2 * unit - cost);
+        assert_eq!((length(cost, &costs), canonical(&tour)), (-4, (0..8).collect()));
     }
 }

@@ -357,3 +357,43 @@ impl MoveFinder {
         gain
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::testing::{candidates, canonical, ladder, length};
+    use crate::search::tour::Journal;
+
+    /// The gain of one step that removes the edge behind `head`, and the tour after it.
+    fn one_step(order: [Node; 12], head: Node) -> (Cost, Vec<Node>) {
+        let task = ladder(6, 3);
+        let (costs, mut spans) = (Costs::new(&task), Vec::new());
+        let mut tour = Tour::new(order.into(), &costs);
+        let mut finder =
+            MoveFinder::new(Backtracking { depth: 1, breadth: [5, 1, 1], margin: 0.0 });
+        let gain = finder.find(&tour, (&costs, &candidates(&costs)), head, 1, &mut spans);
+        if gain > 0 {
+            tour.rewrite(&spans, &costs, &mut Journal::default());
+        }
+        (length(gain, &costs), canonical(&tour))
+    }
+
+    const BEST: [Node; 12] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11];
+
+    #[test]
+    fn a_two_opt_step_undoes_a_crossing() {
+        // 2-8 and 3-9 cross between the rows. They cost 4 each, where 2-3 and 8-9 cost 1.
+        assert_eq!(one_step([0, 1, 2, 8, 7, 6, 5, 4, 3, 9, 10, 11], 8), (6, BEST.into()));
+    }
+
+    #[test]
+    fn an_or_step_puts_a_stray_node_back() {
+        // The detour 8-2-9 costs 4 + 3 in place of 1, and 1-3 is as long as 1-2-3.
+        assert_eq!(one_step([0, 1, 3, 4, 5, 6, 7, 8, 2, 9, 10, 11], 2), (6, BEST.into()));
+    }
+
+    #[test]
+    fn no_step_improves_the_best_tour() {
+        assert_eq!(one_step(BEST, 6), (0, BEST.into()));
+    }
+}

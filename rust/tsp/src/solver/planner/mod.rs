@@ -10,6 +10,8 @@
 
 mod cost_model;
 mod schedule;
+#[cfg(test)]
+mod tests;
 
 use std::collections::VecDeque;
 

@@ -1,0 +1,45 @@
+use super::*;
+use crate::geometry::metric::Metric;
+use crate::model::generate::{Layout, generate};
+use crate::model::problem::Cities;
+use crate::source::points::Points;
+
+/// The phase and the population of each round, on a tour that no round shortens.
+fn plan(cities: usize, options: &Options) -> Vec<(&'static str, u32)> {
+    let points = Points::new(generate(Layout::Uniform, 20, 0).unwrap(), 2, Metric::EUCLIDEAN);
+    let problem = Problem::from(Cities::Points(points.unwrap()));
+    let instance = Instance::new(&problem, 0).unwrap().0;
+    let mut planner = Planner::new(&instance, cities, options, Outline { largest_population: 240 });
+    let rounds = std::iter::from_fn(|| planner.next(1.0, &Stop::default()));
+    rounds.map(|round| (round.phase(), round.parameters.population)).collect()
+}
+
+fn effort(effort: Effort) -> Options {
+    Options { effort: Some(effort), ..Options::default() }
+}
+
+#[test]
+fn only_a_tour_of_several_windows_has_seams() {
+    assert_eq!(plan(30_000, &effort(Effort::Fast)), [("build", 4), ("coarse", 4)]);
+    assert_eq!(plan(40_000, &effort(Effort::Fast)), [("build", 4), ("seams", 4), ("coarse", 4)]);
+}
+
+#[test]
+fn a_pass_goes_from_the_longest_edges_to_the_seams() {
+    let rounds = plan(100_000, &effort(Effort::Balanced));
+    assert_eq!(rounds[3..], [("coarse", 22), ("population", 22), ("seams", 22)]);
+}
+
+#[test]
+fn a_small_instance_gets_more_than_its_share() {
+    // 300,000 / 3,000 = 100 tours, and the budget allows two passes.
+    assert_eq!(plan(3_000, &effort(Effort::Balanced))[2..], [("population", 100); 2]);
+}
+
+#[test]
+fn the_papers_method_is_one_round() {
+    assert_eq!(
+        plan(100_000, &Options { method: Method::ArtLk, ..Options::default() }),
+        [("build", 0)]
+    );
+}
