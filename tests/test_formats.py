@@ -149,3 +149,33 @@ def test_an_instance_on_each_line(write, command, tmp_path):
         ct.solve(problem)
     assert command.json("solve", path, "-o", "t.txt")["lengths"] == pytest.approx([1.4, 12])
     assert (tmp_path / "t.txt").read_text().splitlines()[1] == "0 0 3 0 0 4 output 1 2 3 1"
+
+
+@pytest.mark.parametrize("labels", ["addr,name", "name,addr", "id,name", "name,id"])
+def test_the_labels_that_match_the_header_name_the_rows(write, labels):
+    cells = {"name": list("ABCD"), "addr": list("wxyz"), "id": [1, 2, 3, 4]}
+    costs = {"C": [9, 3, 0, 2], "A": [0, 5, 9, 4], "B": [5, 0, 3, 8], "D": [4, 8, 2, 0]}
+    frame = pd.DataFrame({name: cells[name] for name in labels.split(",")} | costs)
+    assert ct.solve(ct.read(write(frame.to_csv(index=False)), kind="matrix")).length == 14
+    assert ct.solve_matrix(frame).length == 14
+    assert ct.solve_matrix(frame.set_index(labels.split(","))).length == 14
+
+
+def test_text_that_looks_like_a_place_is_not_taken_for_one(write):
+    rows = "".join(f'a,{x},{y},"1.5, 2.{x}"\n' for x, y in BOX)
+    assert ct.solve(ct.read(write(rows))).length == 140
+    with pytest.raises(ValueError, match="give the metric"):
+        ct.read(write('id,xy\n1,"1.5, 2"\n2,"3.5, 4"\n'))
+    assert ct.read(write('lonlat\n"1.5, 2"\n"3.5, 4"\n')).points.tolist() == [[2, 1.5], [4, 3.5]]
+
+
+def test_a_tour_by_the_problems_own_ids(write, command):
+    cities = write("CityId,X,Y\n10,0,0\n30,30,0\n20,30,40\n40,0,40\n", "cities.csv")
+    assert command.json("check", cities, write("CityId\n10\n30\n20\n40\n"))["length"] == 140
+
+
+def test_a_marker_in_32_bits():
+    roads = np.array([[0, 5, -9999.9, 4], [5, 0, 3, 8], [-9999.9, 3, 0, 2], [4, 8, 2, 0]], "f4")
+    assert ct.solve_matrix(roads, missing=-9999.9).length == 14
+    with pytest.raises(ValueError, match="only negative entry"):
+        ct.solve_matrix(roads, missing=-1)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 import operator
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set, ValuesView
 from typing import Any
 
 import numpy as np
@@ -87,7 +87,7 @@ def _is_array(values: Any) -> bool:
 
 def listed(rows: Any) -> Any:
     """Rows from an iterator or a set, such as ``zip(xs, ys)``, as a list."""
-    return list(rows) if isinstance(rows, Iterator | Set) else rows
+    return list(rows) if isinstance(rows, Iterator | Set | ValuesView) else rows
 
 
 def says_stop(answer: Any) -> bool:

@@ -72,22 +72,30 @@ def snapshot(frame: Any) -> Any:
     return frame.copy() if hasattr(frame, "iloc") else frame.lazy().collect()
 
 
-def labelled_matrix(frame: Any) -> tuple[Any, list[str], list[str]]:
-    """A frame's distances, with NaN for a blank, and the names along its top and its side."""
+def labelled_matrix(frame: Any) -> tuple[Any, list[str], list[list[str]]]:
+    """A frame's distances, with NaN for a blank, the names along its top, and its row labels."""
     pandas = hasattr(frame, "iloc")
     frame = frame if pandas else frame.lazy().collect()
-    top, side = list(map(str, frame.columns)), frame.index if pandas else frame.columns
-    labels = len(top) - len(frame)
-    if labels > 0 and all(_names_rows(_series(frame, at).to_list(), top) for at in range(labels)):
-        side, top = _series(frame, 0).to_list(), top[labels:]
-        frame = frame.iloc[:, labels:] if pandas else frame[:, labels:]
+    top, count = list(map(str, frame.columns)), len(frame.columns) - len(frame)
+    labels = (
+        [frame.index, *map(frame.index.get_level_values, range(frame.index.nlevels))]
+        if pandas
+        else [top]
+    )
+    leading = [_series(frame, at).to_list() for at in range(count)]
+    if leading and all(_names_rows(cells, top) for cells in leading):
+        frame, top, labels = (
+            frame.iloc[:, count:] if pandas else frame[:, count:],
+            top[count:],
+            leading,
+        )
     if pandas:
         values = frame.to_numpy()
     else:
         # polars reads a wholly blank column as text.
         blank = {column.name: float for column in frame if column.null_count() == len(frame)}
         values = frame.cast(blank).to_numpy()
-    return values, top, list(map(str, side))
+    return values, top, [list(map(str, side)) for side in labels]
 
 
 def _names_rows(cells: list[Any], top: list[str]) -> bool:

@@ -53,16 +53,16 @@ class Problem:
         cls, distances: ArrayLike, *, symmetric: bool | None = None, missing: float | None = None
     ) -> Problem:
         """Takes a square matrix, or SciPy's condensed form; see :func:`solve_matrix`."""
-        names, habits = None, _habits(symmetric, missing)
+        top, habits = None, _habits(symmetric, missing)
         if _frames.is_frame(distances):
-            distances, *names = _frames.labelled_matrix(distances)
+            distances, top, labels = _frames.labelled_matrix(distances)
         array = real_array(distances, "distances", masked=np.inf)
         if array.ndim == 1:
             native = _core.Input.condensed(np.require(array, np.float64, "A"), habits)
         elif array.ndim != 2 or array.shape[0] != array.shape[1]:
             raise ValueError(f"distances must be square or condensed, not of shape {array.shape}")
-        elif names:
-            native = _core.Input.labelled(blocks(array), names[0], names[1], habits)
+        elif top is not None:
+            native = _core.Input.labelled(blocks(array), top, labels, habits)
         else:
             native = _core.Input.matrix(blocks(array), len(array), habits)
         return cls.__new__(cls)._adopt(native)

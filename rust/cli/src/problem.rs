@@ -119,7 +119,7 @@ impl ProblemArgs {
         }
     }
 
-    /// Reads a tour. Its route is a path if its file says so and no option says otherwise.
+    /// Reads a tour. Its file may say whether it is a path, unless an option does.
     pub fn read_tour<'a>(
         &self,
         input: &'a Input,
@@ -127,8 +127,8 @@ impl ProblemArgs {
     ) -> Result<(Problem<'a>, SavedTour), Failure> {
         let mut problem = input.routed(&self.route())?;
         let saved = claec_tsp_io::read_tour(path, input.origin(), &problem, &self.read_options())?;
-        if saved.is_path && !self.closed && !problem.route.is_path() {
-            problem.route.open = true;
+        if let Some(open) = saved.is_path.filter(|_| self.route().open.is_none()) {
+            problem.route.open = open;
             problem.check_tour(&saved.tour, "the tour", input.base)?;
         }
         Ok((problem, saved))

@@ -119,6 +119,9 @@ fn solve_batch(
     });
     report::describe(&mut summary, &problems[0]);
     summary["seconds"] = clock.seconds().into();
+    if let Some(bounds) = solutions.iter().map(|one| one.lower_bound).sum::<Option<f64>>() {
+        summary["mean_bound"] = (bounds / problems.len() as f64).into();
+    }
     if args.json {
         summary["lengths"] = each(|solution| report::length(solution.length));
         if args.options.lower_bound {

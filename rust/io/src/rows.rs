@@ -1,5 +1,7 @@
 //! A table's rows as they were read, kept to be written out in tour order.
 
+use std::collections::HashMap;
+
 use claec_tsp_core::memory;
 use csv::ByteRecord;
 
@@ -59,6 +61,17 @@ impl Rows {
             (0..self.len()).try_for_each(|row| writer.write_record(self.row(row).map(as_text)))?;
             Ok(writer.flush()?)
         })
+    }
+
+    /// The row of each cell in the column of this name, if there is one and no cell stands twice.
+    pub(crate) fn by_cell(&self, name: &[u8]) -> Option<HashMap<&[u8], u32>> {
+        let column = self
+            .header
+            .as_ref()?
+            .iter()
+            .position(|own| own.trim_ascii().eq_ignore_ascii_case(name))?;
+        let cells = (0..self.len()).filter_map(|row| Some(self.row(row).nth(column)?.trim_ascii()));
+        Some(cells.zip(0..).collect::<HashMap<_, _>>()).filter(|rows| rows.len() == self.len())
     }
 
     fn len(&self) -> usize {

@@ -104,13 +104,13 @@ impl Input {
     fn labelled(
         blocks: &Bound<'_, PyAny>,
         top: Vec<String>,
-        side: Vec<String>,
+        labels: Vec<Vec<String>>,
         habits: Habits,
     ) -> PyResult<Self> {
         Matrix::check_size(top.len()).or_raise()?;
         let entries = gather(blocks, top.len() * top.len())?;
-        let [top, side] = [top, side].map(|names| names.into_iter().map(Vec::from).collect());
-        let finished = Labelled { entries, top, side }
+        let bytes = |names: Vec<String>| names.into_iter().map(Vec::from).collect();
+        let finished = Labelled::new(entries, bytes(top), labels.into_iter().map(bytes).collect())
             .finish(conventions(habits), |row| format!("distances: row {row}"));
         let (matrix, names) = finished.or_raise()?;
         let rows = Some(Rows::of_names(&names, b',').or_raise()?);

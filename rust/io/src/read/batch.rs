@@ -10,11 +10,13 @@ use crate::text::{self, Lines};
 
 const MARK: &[u8] = b"output";
 
-/// Whether the text opens with several numbers and then the mark.
+/// Whether the first line has numbers on both sides of the mark.
 pub fn recognise(head: &[u8]) -> bool {
-    let mut words = text::words(head).enumerate();
+    let line = head.trim_ascii_start().split(|byte| b"\r\n".contains(byte)).next().unwrap_or(head);
+    let mut words = text::words(line).enumerate();
     let first_text = words.find(|(_, word)| text::number(word).is_none());
     first_text.is_some_and(|(numbers, word)| numbers >= 2 && word.eq_ignore_ascii_case(MARK))
+        && words.next().is_some_and(|(_, word)| text::number(word).is_some())
 }
 
 pub fn read(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {

@@ -1,6 +1,6 @@
 //! Makes a matrix of a square of distances with names and blanks, from a file or a data frame.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use claec_tsp_core::{Conventions, Matrix, memory};
 
@@ -9,13 +9,29 @@ use crate::text::shown;
 
 pub struct Labelled {
     /// Row by row, with NaN for a blank.
-    pub entries: Vec<f64>,
+    entries: Vec<f64>,
     /// The names of the columns and of the rows. Either list may be empty.
-    pub top: Vec<Vec<u8>>,
-    pub side: Vec<Vec<u8>>,
+    top: Vec<Vec<u8>>,
+    side: Vec<Vec<u8>>,
+}
+
+fn key(name: &[u8]) -> Vec<u8> {
+    name.trim_ascii().to_ascii_lowercase()
 }
 
 impl Labelled {
+    /// Of several columns of labels, the one that has most of the names along the top names the rows.
+    pub fn new(entries: Vec<f64>, top: Vec<Vec<u8>>, labels: Vec<Vec<Vec<u8>>>) -> Self {
+        let names: HashSet<Vec<u8>> = top.iter().map(|name| key(name)).collect();
+        let matches =
+            |side: &Vec<Vec<u8>>| side.iter().filter(|name| names.contains(&key(name))).count();
+        Self {
+            entries,
+            side: labels.into_iter().rev().max_by_key(matches).unwrap_or_default(),
+            top,
+        }
+    }
+
     /// The matrix, and the names of its rows. `place` says where a given row stands, for messages.
     pub fn finish(
         mut self,
@@ -78,7 +94,6 @@ impl Labelled {
     /// Puts the columns in the order of the rows. Names that do not all match are left as they
     /// stand, unless some show that the two orders differ.
     fn align_columns(&mut self) -> Result<()> {
-        let key = |name: &Vec<u8>| name.trim_ascii().to_ascii_lowercase();
         let mut columns: HashMap<Vec<u8>, Vec<usize>> = HashMap::new();
         for (column, name) in self.top.iter().enumerate().rev() {
             columns.entry(key(name)).or_default().push(column);

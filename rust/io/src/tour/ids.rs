@@ -4,6 +4,7 @@ use csv::ByteRecord;
 
 use crate::error::{Result, invalid};
 use crate::read::table::dialect::{Dialect, filled_width, is_comment};
+use crate::rows::Rows;
 use crate::stream::Stream;
 use crate::text;
 
@@ -44,13 +45,21 @@ impl IdColumn {
         })
     }
 
-    pub fn read(&self, stream: Stream<'_>) -> Result<Vec<f64>> {
+    /// The cities' numbers. If the problem's own table has a column of this name, its cells count.
+    pub fn read(&self, stream: Stream<'_>, problem: Option<&Rows>) -> Result<Vec<f64>> {
         let (mut records, mut row) = (self.dialect.records(stream), ByteRecord::new());
-        let mut ids = Vec::new();
+        let (mut ids, mut cities) = (Vec::new(), None);
         while let Some(line) = records.next(&mut row)? {
             let cell = row.get(self.column).unwrap_or_default().trim_ascii();
+            if line == self.header_line {
+                cities = problem.and_then(|rows| rows.by_cell(cell));
+            }
+            let id = match &cities {
+                Some(cities) => cities.get(cell).map(|&city| f64::from(city)),
+                None => text::number(cell),
+            };
             claec_tsp_core::memory::grow(&mut ids, 1)?;
-            match text::number(cell) {
+            match id {
                 _ if line <= self.header_line => {}
                 Some(id) => ids.push(id),
                 None if is_comment(&row) => {}

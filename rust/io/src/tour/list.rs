@@ -31,8 +31,8 @@ pub fn drop_return(ids: &mut Vec<f64>, cities: usize) {
     }
 }
 
-/// The numbers of the cities in tour order, and whether the file lacks the edge that would return.
-pub fn read(stream: Stream<'_>, problem: &Problem) -> Result<(Vec<f64>, bool)> {
+/// The numbers of the cities in tour order, and for a list of edges whether it is a path.
+pub fn read(stream: Stream<'_>, problem: &Problem) -> Result<(Vec<f64>, Option<bool>)> {
     let (mut lines, mut numbers, cities) = (Lines::new(stream), Vec::new(), problem.len());
     while let Some((number, line)) = lines.next()? {
         text::push_numbers(number, spaced(line).trim_ascii(), &mut numbers)?;
@@ -41,7 +41,7 @@ pub fn read(stream: Stream<'_>, problem: &Problem) -> Result<(Vec<f64>, bool)> {
     let counts_edges =
         |&edges: &f64| numbers.len() as f64 == 2.0 + 3.0 * edges && edges + 1.0 >= cities as f64;
     if counted && numbers.get(1).is_some_and(counts_edges) {
-        return Ok((follow_edges(&numbers[2..], cities)?, numbers[1] < cities as f64));
+        return Ok((follow_edges(&numbers[2..], cities)?, Some(numbers[1] < cities as f64)));
     }
     if !(counted && problem.route.is_path()) {
         drop_return(&mut numbers, cities);
@@ -49,7 +49,7 @@ pub fn read(stream: Stream<'_>, problem: &Problem) -> Result<(Vec<f64>, bool)> {
     if counted && numbers.len() == cities + 1 {
         numbers.remove(0);
     }
-    Ok((numbers, false))
+    Ok((numbers, None))
 }
 
 /// The order of the cities along edges `a b length`, in the direction of the first edge.

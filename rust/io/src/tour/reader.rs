@@ -5,7 +5,7 @@ use std::path::Path;
 use claec_tsp_core::Problem;
 
 use super::ids::IdColumn;
-use super::writer::PATH_COMMENT;
+use super::writer::ROUTE_COMMENTS;
 use super::{list, rows};
 use crate::error::{Result, invalid, require};
 use crate::input::{Origin, ReadOptions};
@@ -18,8 +18,8 @@ pub struct SavedTour {
     pub tour: Vec<u32>,
     /// Which strokes it flips: the best ones, if the file does not say.
     pub flipped: Vec<bool>,
-    /// Whether the file says that the route does not return. Only `.tour` and `.edg` can.
-    pub is_path: bool,
+    /// Whether the route is a path, if the file says. Only `.tour` and `.edg` can.
+    pub is_path: Option<bool>,
 }
 
 /// Reads a tour of `problem`. `options` are those that read the problem.
@@ -46,10 +46,12 @@ pub fn parse_tour(
         Content::Npy(stream) => {
             let (ids, shape) = npy::read(stream)?;
             require!(shape.len() == 1, "a tour is an array of shape (n,), not {shape:?}");
-            from_ids(&ids, Some(0), false, problem)
+            from_ids(&ids, Some(0), None, problem)
         }
         Content::Text(text) if tsplib::recognise(text.head()) => {
-            let is_path = memchr::memmem::find(text.head(), PATH_COMMENT.as_bytes()).is_some();
+            let says =
+                |comment: &&str| memchr::memmem::find(text.head(), comment.as_bytes()).is_some();
+            let is_path = ROUTE_COMMENTS.iter().position(says).map(|which| which == 1);
             let mut file = tsplib::File::scan(text.into_stream())?;
             file.tour.truncate(file.tour.iter().position(|&id| id == -1.0).unwrap_or(usize::MAX));
             let (found, stated) = (file.tour.len(), file.dimension.unwrap_or(file.tour.len()));
@@ -63,9 +65,9 @@ pub fn parse_tour(
             let placed = problem.points().is_some();
             match IdColumn::find(text.head()) {
                 Some(column) if column.alone || !placed => {
-                    let mut ids = column.read(text.into_stream())?;
+                    let mut ids = column.read(text.into_stream(), origin.rows)?;
                     list::drop_return(&mut ids, problem.len());
-                    from_ids(&ids, None, false, problem)
+                    from_ids(&ids, None, None, problem)
                 }
                 ids if placed && !list::recognise(text.head(), problem.len()) => {
                     rows::read(text, ids.map(|ids| ids.column), origin, problem, options)
@@ -83,7 +85,7 @@ pub fn parse_tour(
 fn from_ids(
     ids: &[f64],
     base: Option<usize>,
-    is_path: bool,
+    is_path: Option<bool>,
     problem: &Problem,
 ) -> Result<SavedTour> {
     let base = base.unwrap_or_else(|| usize::from(!ids.contains(&0.0)));

@@ -40,7 +40,7 @@ pub fn read(
     problem.check_tour(&tour, "the tour", 0)?;
     let stated = listed.rows.filter(|_| strokes).map(|rows| flips(&rows, &tour)).transpose()?;
     let flipped = stated.flatten().unwrap_or_else(|| problem.best_flips(&tour));
-    Ok(SavedTour { tour, flipped, is_path: false })
+    Ok(SavedTour { tour, flipped, is_path: None })
 }
 
 /// Whether each stroke is flipped, if a column says so: the last that is called `flipped`, or

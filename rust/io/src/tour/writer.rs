@@ -5,7 +5,7 @@ use std::path::Path;
 
 use claec_tsp_core::{Cities, Problem, Solution};
 
-use crate::error::{Error, Result, require};
+use crate::error::{Result, require};
 use crate::input::Origin;
 use crate::npy;
 use crate::text::{as_text, one_line, write_line, write_number};
@@ -14,8 +14,10 @@ use crate::write::Output;
 /// Cities that are looked up before any of them is formatted, so that their cache misses overlap.
 const BATCH: usize = 1024;
 
-/// The line by which a `.tour` file says that its route does not return.
-pub const PATH_COMMENT: &str = "COMMENT : A path, which does not return to its first city";
+/// The lines by which a `.tour` file says that its route returns, or that it does not. The first
+/// goes without saying, except for strokes.
+pub const ROUTE_COMMENTS: [&str; 2] =
+    ["COMMENT : A round trip", "COMMENT : A path, which does not return to its first city"];
 
 /// A place to write the tours of one problem.
 pub struct TourFile(pub(crate) Output);
@@ -56,13 +58,24 @@ impl TourFile {
         tour: &[u32],
         flipped: &[bool],
     ) -> Result<()> {
+        self.0.write(|out| self.content(out, origin, problem, tour, flipped))
+    }
+
+    fn content(
+        &self,
+        out: &mut dyn Write,
+        origin: Origin,
+        problem: &Problem,
+        tour: &[u32],
+        flipped: &[bool],
+    ) -> Result<()> {
         let cities = tour.len();
-        self.0.write(|out| match self.0.ending.as_str() {
+        match self.0.ending.as_str() {
             ".tour" => {
                 let (name, length) = (one_line(origin.name), problem.length(tour, flipped));
                 write!(out, "NAME : {name}\nCOMMENT : Length = {length}\n")?;
-                if problem.route.is_path() {
-                    writeln!(out, "{PATH_COMMENT}")?;
+                if problem.route.is_path() || problem.has_strokes() {
+                    writeln!(out, "{}", ROUTE_COMMENTS[usize::from(problem.route.is_path())])?;
                 }
                 write!(out, "TYPE : TOUR\nDIMENSION : {cities}\nTOUR_SECTION\n")?;
                 write_indices(out, tour, 1)?;
@@ -75,30 +88,18 @@ impl TourFile {
                 write_indices(out, tour, 0)
             }
             _ => write_edges(out, problem, tour, flipped),
-        })
+        }
     }
 
-    /// Writes a solution that would otherwise be lost. If that fails, it goes to the temporary
-    /// folder or to the current one, and the error says where.
+    /// Writes a solution that would otherwise be lost; see [`Output::write_somewhere`].
     pub fn write_somewhere(
         &self,
         origin: Origin,
         problem: &Problem,
         found: &Solution,
     ) -> Result<()> {
-        let write = |file: &Self| file.write(origin, problem, &found.tour, &found.flipped);
-        let Err(failure) = write(self) else { return Ok(()) };
-        let rescue = |folder: &Path| {
-            let file = Self(self.0.elsewhere(folder).ok()?);
-            write(&file).is_ok().then_some(file)
-        };
-        Err(match rescue(&std::env::temp_dir()).or_else(|| rescue(Path::new("."))) {
-            Some(file) => Error::System(std::io::Error::other(format!(
-                "{failure}; the tour was saved as {} instead",
-                file.0.path().display()
-            ))),
-            None => failure,
-        })
+        self.0
+            .write_somewhere(|out| self.content(out, origin, problem, &found.tour, &found.flipped))
     }
 }
 
@@ -120,7 +121,7 @@ impl BatchFile {
 
     /// Writes an array with a row for each tour, or each instance on a line with its tour after it.
     pub fn write(&self, problems: &[Problem], solutions: &[Solution]) -> Result<()> {
-        self.0.write(|out| {
+        self.0.write_somewhere(|out| {
             if self.0.ending == ".npy" {
                 let shape = [problems.len() as u64, problems[0].len() as u64];
                 let cities = solutions.iter().flat_map(|solution| &solution.tour);

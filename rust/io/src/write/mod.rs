@@ -97,16 +97,26 @@ impl Output {
         Ok(())
     }
 
-    /// A new file of the same format in another folder.
-    pub(crate) fn elsewhere(&self, folder: &Path) -> Result<Self> {
+    /// Writes what would otherwise be lost. If that fails, it goes to the temporary folder or to the
+    /// current one, and the error says where.
+    pub(crate) fn write_somewhere(
+        &self,
+        content: impl Fn(&mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
+        let Err(failure) = self.write(&content) else { return Ok(()) };
         let suffix = format!("{}{}", self.ending, if self.gzip { ".gz" } else { "" });
-        let file =
-            tempfile::Builder::new().prefix("claec-tsp-").suffix(&suffix).tempfile_in(folder)?;
-        Self::new(file.path(), &[&self.ending])
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
+        let rescue = |folder: &Path| {
+            let name =
+                tempfile::Builder::new().prefix("claec-tsp-").suffix(&suffix).tempfile_in(folder);
+            let name = name.ok()?.into_temp_path();
+            Self::new(&name, &[&self.ending]).ok()?.write(&content).ok()?;
+            name.keep().ok()
+        };
+        let Some(path) = rescue(&std::env::temp_dir()).or_else(|| rescue(Path::new("."))) else {
+            return Err(failure);
+        };
+        Err(std::io::Error::other(format!("{failure}; it was saved as {} instead", path.display()))
+            .into())
     }
 
     fn temporary(&self) -> Result<NamedTempFile> {

@@ -76,15 +76,18 @@ impl<'a> Matrix<'a> {
         // Nobody who follows either habit writes varying numbers along the diagonal.
         let diagonal = || entries.iter().step_by(size + 1);
         let suspect = size > 2 && diagonal().all(|entry| entry.total_cmp(&entries[0]).is_eq());
-        if suspect && conventions.missing.is_none() {
-            refuse_a_marker(&entries, size)?;
-        }
         if conventions.symmetric.unwrap_or(suspect) {
             mirror_a_triangle(&mut entries, size, conventions)?;
         }
         if let Some(marker) = conventions.missing.filter(|&marker| marker != f64::INFINITY) {
-            let is_marker = |entry: f64| entry == marker || (entry.is_nan() && marker.is_nan());
+            // The entries may have been kept in 32 bits.
+            let forms = [marker, f64::from(marker as f32)];
+            let is_marker =
+                |entry: f64| forms.contains(&entry) || (entry.is_nan() && marker.is_nan());
             entries.iter_mut().filter(|at| is_marker(**at)).for_each(|at| *at = f64::INFINITY);
+        }
+        if suspect && conventions.missing != Some(f64::INFINITY) {
+            refuse_a_marker(&entries, size)?;
         }
         let matrix = Self::new(entries, size)?;
         require!(
@@ -124,7 +127,9 @@ fn refuse_a_marker(entries: &[f64], size: usize) -> Result<()> {
     // Without the first entry, each run of `size + 1` ends on the diagonal.
     let costs = || entries[1..].chunks(size + 1).flat_map(|run| &run[..size]).copied();
     let Some(marker) = costs().find(|&cost| cost < 0.0 && cost.is_finite()) else { return Ok(()) };
-    let usual = marker == entries[0] || [1.0, 99.0, 999.0, 9999.0, 99999.0].contains(&-marker);
+    let usual = marker == entries[0]
+        || marker == -1.0
+        || [99.0, 999.0, 9999.0, 99999.0].contains(&-marker.trunc());
     require!(
         !usual
             || costs().any(|cost| cost < 0.0 && cost != marker)

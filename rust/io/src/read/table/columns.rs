@@ -140,35 +140,38 @@ pub fn choose(headings: &[Heading], options: &ReadOptions) -> Result<Columns> {
     Ok(Columns { indices, parts: None, metric, planar })
 }
 
-/// The one column of places, if it was asked for or no others are named as coordinates.
+/// The one column of places: if it was asked for, or no other columns may be the coordinates.
 fn in_one_cell(
     headings: &[Heading],
     meanings: &Meanings,
     options: &ReadOptions,
 ) -> Result<Option<Columns>> {
+    let name = |at: usize| headings[at].name.as_deref().unwrap_or_default().to_lowercase();
+    let is_geographic = |at: usize| names::PLACES.iter().any(|word| name(at).contains(word));
+    let numeric = (0..headings.len())
+        .filter(|&at| headings[at].numeric && role(meanings, at) != Some(Role::Id));
     let places: Vec<usize> = match &options.columns[..] {
-        [] if named_axes(meanings, options.metric)?.is_empty() => (0..headings.len()).collect(),
+        [] if named_axes(meanings, options.metric)?.is_empty() => (0..headings.len())
+            .filter(|&at| is_geographic(at) || numeric.clone().count() < 2)
+            .collect(),
         [column] => vec![find(headings, column.trim())?],
         _ => Vec::new(),
     };
-    let mut places = places.into_iter().filter(|&at| headings[at].places.is_some());
-    let Some(column) = places.next() else { return Ok(None) };
+    let mut places = places.into_iter().filter_map(|at| Some((at, headings[at].places?)));
+    let Some((column, wkt)) = places.next() else { return Ok(None) };
     require!(places.next().is_none(), "several columns hold places; {HINT}");
-    // The column's name may give the order, as `lon, lat` and `x, y` do.
-    let first = role(meanings, column).filter(|_| headings[column].places == Some(false));
-    let metric = options.metric.unwrap_or(if first == Some(Role::X) {
-        Metric::EUCLIDEAN
-    } else {
-        HAVERSINE
-    });
-    let swapped = headings[column].places == Some(true) || first == Some(Role::Longitude);
-    let parts = Some(if swapped && metric.norm.radius().is_some() { [1, 0] } else { [0, 1] });
-    Ok(Some(Columns {
-        indices: vec![column; 2],
-        parts,
-        metric,
-        planar: metric.norm.radius().is_none(),
-    }))
+    require!(
+        wkt || is_geographic(column) || options.metric.is_some(),
+        "{} may be latitude and longitude; give the metric, euclidean or haversine",
+        headings[column].label(column)
+    );
+    let (metric, name) = (options.metric.unwrap_or(HAVERSINE), name(column));
+    let longitude_first = name
+        .split_once("lat")
+        .is_some_and(|(front, _)| front.contains("lon") || front.contains("lng"));
+    let planar = metric.norm.radius().is_none();
+    let parts = Some(if (wkt || longitude_first) && !planar { [1, 0] } else { [0, 1] });
+    Ok(Some(Columns { indices: vec![column; 2], parts, metric, planar }))
 }
 
 fn listed(headings: &[Heading], columns: impl Iterator<Item = usize>) -> String {

@@ -24,12 +24,23 @@ impl Margins {
         let numbered = !worded && has_numbers_for_names(head, below);
         let data = if worded || numbered { below } else { &rows[..] };
         let cornered = worded && is_blank(&head[0]);
+        // Labels end where the header starts to name the rows, or else where the rows' text ends.
+        // Text on the diagonal, such as an x, is no label.
+        let names_rows =
+            |name: &[u8]| data.iter().any(|row| row.1.iter().take(3).any(|cell| cell == name));
+        let before_names =
+            head.iter().take(4).position(|name| worded && is_word(name) && names_rows(name));
+        let ends_labels = |at: usize| {
+            filled_width(head) - at == data.len()
+                || data.iter().all(|row| row.1.get(at - 1).is_some_and(is_word))
+        };
         let words =
-            data.get(1).map_or(0, |row| row.1.iter().take_while(|cell| is_word(cell)).count());
-        // Text on the diagonal, such as an x, is no name.
-        let in_all =
-            data.iter().map(|row| row.1.iter().take_while(|cell| is_word(cell)).count()).min();
-        let labels = words.min(in_all?.max(1)).max((numbered || cornered).into());
+            |row: &&(u64, ByteRecord)| row.1.iter().take_while(|cell| is_word(cell)).count();
+        let text = data.get(1).map_or(0, words).min(data.iter().map(words).min()?.max(1));
+        let labels = before_names
+            .filter(|&at| at > 1 && ends_labels(at))
+            .unwrap_or(text)
+            .max((numbered || cornered).into());
         let filled = rows.iter().map(|row| filled_width(&row.1)).max()?;
         // A blank diagonal leaves the last row short, and a lower triangle every row.
         let size = filled.checked_sub(labels)?.max(data.len().min(width.checked_sub(labels)?));

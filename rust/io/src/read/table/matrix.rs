@@ -29,7 +29,7 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
     let (mut records, mut record) = (dialect.records(text.into_stream()), ByteRecord::new());
     // The filled cells of each row, one row after another, and each row's line and width.
     let (mut entries, mut lines, mut widths) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut side, mut triangular) = (Vec::new(), true);
+    let (mut labels, mut triangular) = (vec![Vec::new(); skip], true);
     while let Some(line) = records.next(&mut record)? {
         if line < margins.first_line || (is_comment(&record) && numeric_cells(&record) + 1 < size) {
             continue;
@@ -55,7 +55,7 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
                 entry.ok_or_else(|| invalid!("line {line}: {} is not a distance", shown(cell)))?,
             );
         }
-        side.extend(record.iter().take(skip.min(1)).map(Vec::from));
+        labels.iter_mut().zip(&record).for_each(|(column, cell)| column.push(cell.to_vec()));
         lines.push(line);
         widths.push(width);
     }
@@ -68,7 +68,7 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
     }
     require!(lines.len() == size, "{} rows of {size} distances; a matrix is square", lines.len());
     pad_rows(&mut entries, &widths)?;
-    let labelled = Labelled { entries, top: margins.top.unwrap_or_default(), side };
+    let labelled = Labelled::new(entries, margins.top.unwrap_or_default(), labels);
     let (matrix, names) =
         labelled.finish(options.conventions, |row| format!("line {}", lines[row.min(size - 1)]))?;
     let rows = (skip > 0).then(|| Rows::of_names(&names, dialect.separator())).transpose()?;

@@ -19,6 +19,9 @@ const NEUTRAL: &[&str] = &[
     "pos",
 ];
 
+/// Parts of the name of a column whose cells each hold a latitude and a longitude.
+pub const PLACES: &[&str] = &["coord", "koord", "location", "geo", "gps", "wkt", "lat"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     X,

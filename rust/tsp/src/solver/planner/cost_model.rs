@@ -38,7 +38,7 @@ pub fn bytes_of_tours(problem: &Problem, options: &Options) -> u64 {
     let per_node = 24
         + 24 * u64::from(on_globe)
         + 4 * options.initial.len() as u64
-        + 60 * u64::from(options.method == Method::ArtLk);
+        + 110 * u64::from(options.method == Method::ArtLk);
     // The first tour among many fixed edges keeps a list of neighbours for every node.
     let among_fixed = problem.has_strokes() || problem.route.fixed_edges.len() > 100;
     problem.nodes() as u64 * (per_node + 140 * u64::from(among_fixed))
