@@ -1,5 +1,6 @@
 //! The bound of a matrix or of a few points, with an exact tree over every pair.
 
+use crate::construction::assignment::Assignment;
 use crate::construction::held_karp;
 use crate::model::problem::Problem;
 use crate::reduction::Instance;
@@ -24,10 +25,13 @@ pub fn bound(problem: &Problem, stop: &Stop) -> Result<f64> {
         return Ok(if length.fract() == 0.0 { length } else { KahanSum::of([length]).at_least() });
     }
     let parameters = SearchParameters { restart: true, ..SearchParameters::descent(4) };
-    let toured = search::improve(&Task { parameters, ..Task::whole(&instance, &nodes) }, stop);
+    let assignment = instance.directed.then(|| Assignment::solve(&instance, &nodes, stop)).flatten();
+    let task = |nodes: &[u32]| Task::whole(&instance, nodes).with_assignment(nodes, assignment.as_ref());
+    let toured = search::improve(&Task { parameters, ..task(&nodes) }, stop);
     let nodes: Vec<u32> = toured.iter().map(|&node| nodes[usize::from(node)]).collect();
     let exact_tree = |penalties: &[f64]| one_tree(&instance, &nodes, penalties, stop);
-    Ok(stages::penalties(&Task::whole(&instance, &nodes), STAGES, stop, exact_tree).0)
+    let held_karp = stages::penalties(&task(&nodes), STAGES, stop, exact_tree).0;
+    Ok(assignment.as_ref().map_or(held_karp, |assignment| assignment.bound.max(held_karp)))
 }
 
 /// The minimum spanning tree that holds every fixed edge, plus the second-lightest edge at the

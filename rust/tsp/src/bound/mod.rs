@@ -31,6 +31,7 @@ pub fn bound(problem: &Problem, stop: &Stop) -> Result<f64> {
         Some(metric) => tiles::bound(&*source, metric, problem, stop),
         None => dense::bound(problem, stop)?,
     };
+    let bound = if source.is_whole() { bound.ceil() } else { bound };
     // No distance is negative.
     Ok(if source.metric().is_some() { bound.max(0.0) } else { bound })
 }

@@ -16,6 +16,7 @@ use super::cluster::Grouping;
 use super::round::Round;
 use super::scope::{Places, Scope};
 use super::weave::{Strand, Subtours};
+use crate::construction::assignment::Assignment;
 use crate::geometry::art::Clusters;
 use crate::reduction::{Instance, NONE};
 use crate::search::task::Task;
@@ -152,8 +153,9 @@ impl<'a> Windows<'a> {
         [2 * stretch + 1, 2 * ((stretch + 1) % self.stretches.len() as u32)]
     }
 
-    /// One window as a task. Each of the `seed_tours` gives the successor of every node in some tour.
-    pub fn task(&self, window: usize, seed_tours: &[Vec<u32>]) -> Task<'a> {
+    /// One window as a task. Each of the `seed_tours` gives the successor of every node in some
+    /// tour. Only an instance of one window has an `assignment`.
+    pub fn task(&self, window: usize, seed_tours: &[Vec<u32>], assignment: Option<&Assignment>) -> Task<'a> {
         let (instance, (nodes, ports)) = (self.instance, self.nodes_of(window));
         let each = || nodes.iter().copied();
         let fixed = (0..nodes.len())
@@ -171,7 +173,7 @@ impl<'a> Windows<'a> {
             seed_tours: seed_tours.iter().map(inside).collect(),
             parameters: self.round.parameters,
             seed: claec_cla::mix(self.seed, window as u64),
-            ..Task::of(instance, &nodes, fixed.collect())
+            ..Task::of(instance, &nodes, fixed.collect()).with_assignment(&nodes, assignment)
         }
     }
 
@@ -245,7 +247,7 @@ mod tests {
         let windows = Windows::cut(&instance, &order, round, 0, grouping);
         assert_eq!(windows.nodes_of(0).0, [5, 6, 7, 0, 1, 2]);
         assert_eq!(windows.nodes_of(1).0, [2, 3, 4, 5]);
-        assert_eq!(windows.task(1, &[]).fixed, [false, false, false, true]);
+        assert_eq!(windows.task(1, &[], None).fixed, [false, false, false, true]);
 
         // The first window swaps 6 and 7, and the second 3 and 4.
         let merged = windows.assemble(&[Some(&[0, 2, 1, 3, 4, 5]), Some(&[0, 2, 1, 3])]);

@@ -26,7 +26,7 @@ impl Instance<'_> {
         if self.fixed_edges().next().is_none() {
             return Ok(());
         }
-        let nodes = self.real + self.terminals.map_or(0, |_| 2);
+        let nodes = self.node_count() as u32;
         let mut links = vec![[NONE; 2]; nodes as usize];
         for [a, b] in self.fixed_edges() {
             if links[a as usize].contains(&b) {

@@ -1,6 +1,7 @@
 //! Converts between a tour of nodes and the caller's route through cities.
 
 use super::{Instance, NONE};
+use crate::model::problem::Problem;
 
 impl Instance<'_> {
     fn followers_of(&self, node: u32) -> impl DoubleEndedIterator<Item = u32> {
@@ -33,11 +34,6 @@ impl Instance<'_> {
     /// The caller's route, in its documented direction, and which strokes it draws backwards.
     pub fn expand(&self, order: &[u32]) -> (Vec<u32>, Vec<bool>) {
         self.orient(self.restore(order))
-    }
-
-    /// A valid route, turned to the documented start and direction.
-    pub fn present(&self, tour: &[u32]) -> (Vec<u32>, Vec<bool>) {
-        self.orient(self.nodes(tour).collect())
     }
 
     fn orient(&self, mut nodes: Vec<u32>) -> (Vec<u32>, Vec<bool>) {
@@ -96,4 +92,10 @@ impl Instance<'_> {
         }
         order
     }
+}
+
+/// A valid route, turned to the documented start and direction, with its strokes' best flips.
+pub fn present(problem: &Problem, tour: &[u32]) -> (Vec<u32>, Vec<bool>) {
+    let instance = Instance::unreduced(problem, false);
+    instance.orient(instance.nodes(tour).collect())
 }

@@ -11,10 +11,12 @@
 
 mod chains;
 mod expand;
-mod stuck;
+pub mod simplify;
+pub mod stuck;
 
 use std::ops::Range;
 
+pub use self::expand::present;
 use crate::geometry::curve;
 use crate::geometry::metric::Point;
 use crate::model::problem::Problem;
@@ -72,15 +74,24 @@ impl<'a> Instance<'a> {
     /// Reduces a problem. Also returns a first tour, along a space-filling curve, with mates side
     /// by side. Repeated points stay apart if there are at most `keep_repeats` nodes.
     pub fn new(problem: &'a Problem<'a>, keep_repeats: usize) -> Result<(Self, Vec<u32>)> {
+        let mut instance = Self::unreduced(problem, true);
+        instance.contract_chains()?;
+        let order = instance.first_tour(keep_repeats);
+        instance.followers.sort_by_key(|pair| pair.0);
+        Ok((instance, order))
+    }
+
+    /// The nodes of a problem, with none set aside and no mates yet.
+    fn unreduced(problem: &'a Problem<'a>, searched: bool) -> Self {
         let directed = problem.is_directed();
         let paired = directed || problem.has_strokes();
         let terminals = match (problem.home(), problem.route.is_path()) {
             (Some(home), path) => Some([if path { FREE_END } else { home }, home]),
             (None, path) => path.then_some([FREE_END; 2]),
         };
-        let mut instance = Self {
+        Self {
             problem,
-            source: problem.source(true),
+            source: problem.source(searched),
             paired,
             directed,
             site_shift: u32::from(paired && !problem.has_strokes()),
@@ -91,11 +102,7 @@ impl<'a> Instance<'a> {
             leaders: BitSet::default(),
             set_aside: BitSet::default(),
             constant: Score::default(),
-        };
-        instance.contract_chains()?;
-        let order = instance.first_tour(keep_repeats);
-        instance.followers.sort_by_key(|pair| pair.0);
-        Ok((instance, order))
+        }
     }
 
     fn first_tour(&mut self, keep_repeats: usize) -> Vec<u32> {
@@ -147,6 +154,11 @@ impl<'a> Instance<'a> {
     /// Whether nodes have positions, by which they can be clustered into windows.
     pub fn is_spatial(&self) -> bool {
         self.source.metric().is_some()
+    }
+
+    /// One more than the highest node.
+    pub fn node_count(&self) -> usize {
+        self.real as usize + self.terminals.map_or(0, |_| 2)
     }
 
     /// The city of a node, unless it is a terminal.

@@ -73,7 +73,7 @@ fn promising(
             let weight = match [costs.penalties[a], costs.penalties[b]] {
                 // On a lattice, ties that all go one way make long rows rather than loose ends.
                 [0, 0] if costs.source.is_lengthwise(a, b) => edge.cost * (1.0 - TILT),
-                [one, other] => edge.cost + (one + other) as f32,
+                [one, other] => edge.cost + (one + other - graph.base[a] - graph.base[b]) as f32,
             };
             // Some α in the weight leaves fewer paths to be joined over long edges.
             (edge.ends, 0.7 * weight + 0.5 * alpha)

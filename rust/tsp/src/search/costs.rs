@@ -1,11 +1,11 @@
 //! A window's costs as the search sees them: those of its source, plus a penalty at each end.
 //!
 //! Costs fall into tiers that no move can bridge by adding up: real costs, then
-//! [`crate::source::MISSING`] far above, and [`FIXED`] far below.
+//! [`MISSING`] far above, and [`FIXED`] far below.
 
 use super::task::Task;
 use crate::geometry::neighbours::Neighbours;
-use crate::source::{Piece, Prices};
+use crate::source::{MISSING, Piece, Prices};
 use crate::support::node::{Cost, NO_NODE, Node, NodeMap};
 use crate::support::stop::Stop;
 
@@ -22,7 +22,11 @@ pub struct Costs<'a> {
 
 impl<'a> Costs<'a> {
     pub fn new(task: &'a Task<'a>) -> Self {
-        let (penalties, mates) = (NodeMap::filled(0, task.len()), task.mates());
+        let scaled = |penalty: &f64| penalty * task.source.scale();
+        // The prices of an assignment that needs a "no road" entry are of no use at this scale.
+        let fit = task.penalties.iter().all(|penalty| scaled(penalty).abs() < MISSING as f64 / 16.0);
+        let given = task.penalties.iter().filter(|_| fit).map(|penalty| scaled(penalty) as Cost);
+        let (penalties, mates) = (given.chain(std::iter::repeat(0)).take(task.len()).collect(), task.mates());
         Self { source: &task.source, penalties, mates, exits: &task.exits }
     }
 
@@ -49,9 +53,9 @@ impl<'a> Costs<'a> {
         self.source.neighbours(nodes, self.prices(), stop)
     }
 
-    /// Edges that connect all nodes, where neighbours may not.
-    pub fn bridges(&self, stop: &Stop) -> Vec<[Node; 2]> {
-        self.source.bridges(self.prices(), stop)
+    /// Edges that lead out of groups of nodes, where neighbours may not.
+    pub fn bridges(&self, groups: &NodeMap<Node>, stop: &Stop) -> Vec<[Node; 2]> {
+        self.source.bridges(groups, self.prices(), stop)
     }
 
     pub fn is_directed(&self) -> bool {

@@ -1,14 +1,15 @@
 //! The sparse graph that a window's search draws its edges from.
 //!
 //! Near neighbours alone never leave a tight cluster. So the graph also holds *bridges*: for
-//! points, the nearest node in each quadrant; for a matrix, a minimum spanning tree.
+//! points, the nearest node in each quadrant; for other costs, the best edges from each node into
+//! a few other clusters.
 
 use super::costs::Costs;
 use crate::geometry::neighbours::{ABSENT, NEAREST, Neighbours};
 use crate::source::MISSING;
-use crate::support::node::{NO_NODE, Node, NodeMap};
-use crate::support::par;
+use crate::support::node::{Cost, NO_NODE, Node, NodeMap};
 use crate::support::stop::Stop;
+use crate::support::union_find::UnionFind;
 
 /// Nodes offered to a free path end. Those far from their neighbours are the ones worth ending at.
 const END_CHOICES: usize = 24;
@@ -16,7 +17,7 @@ const END_CHOICES: usize = 24;
 #[derive(Clone, Copy)]
 pub struct Edge {
     pub ends: [Node; 2],
-    /// The cost without penalties.
+    /// The cost under the graph's [`Graph::base`] penalties.
     pub cost: f32,
     pub bridge: bool,
 }
@@ -26,19 +27,16 @@ pub struct Graph {
     pub edges: Vec<Edge>,
     /// The size of cost differences around each node: about a local edge length.
     pub units: NodeMap<f32>,
+    /// The penalties when the graph was made. They may be far larger than the differences between
+    /// edges, which 32-bit floats would then lose; so only changes to them are kept as floats.
+    pub base: NodeMap<Cost>,
 }
 
 impl Graph {
     /// Neighbours, bridges and, unless it is only a placeholder, the incumbent.
     pub fn new(costs: &Costs, with_tour: bool, stop: &Stop) -> Self {
         let nodes: Vec<Node> = costs.nodes().collect();
-        let (mut lists, bridges) =
-            par::join(|| costs.neighbours(&nodes, stop), || costs.bridges(stop));
-        // A source that gives bridges has no quadrants, so they take that place in the lists.
-        for [node, parent] in bridges {
-            lists[usize::from(node)].quadrants[0] = parent.into();
-        }
-        let lists = &lists;
+        let lists = &costs.neighbours(&nodes, stop);
         let has =
             |list: &[u32], node: Node| list.iter().fold(false, |any, &n| any | (n == node.into()));
         let near = |a: Node, b: Node| has(&lists[usize::from(a)].nearest, b);
@@ -46,8 +44,8 @@ impl Graph {
 
         let mut edges = Vec::with_capacity(6 * nodes.len());
         let mut add = |a: Node, b: Node, bridge: bool| {
-            let cost = costs.plain(a, b);
-            if costs.mates[a] != b && cost < MISSING {
+            let cost = costs.get(a, b);
+            if costs.mates[a] != b && cost < MISSING / 2 {
                 edges.push(Edge { ends: [a, b], cost: cost as f32, bridge });
             }
         };
@@ -67,7 +65,8 @@ impl Graph {
                 add(a, b, false);
             }
         }
-        let mut graph = Self { edges, units: units(costs, lists) };
+        let mut graph = Self { edges, units: units(costs, lists), base: costs.penalties.clone() };
+        graph.connect_clusters(costs, lists, stop);
         graph.connect_free_ends(costs, lists);
         graph
     }
@@ -75,19 +74,45 @@ impl Graph {
     /// Adds the edges that are nearest under the present penalties.
     pub fn rescan(&mut self, costs: &Costs, stop: &Stop) {
         let lists = costs.neighbours(&costs.nodes().collect::<Vec<_>>(), stop);
-        let edges = costs.nodes().zip(lists).flat_map(|(a, list)| {
+        let edges = costs.nodes().zip(&lists).flat_map(|(a, list)| {
             list.nearest.into_iter().filter(|&b| b != ABSENT).map(move |b| [a, b as Node])
         });
-        self.extend(edges, costs);
+        self.extend(edges, false, costs);
+        self.connect_clusters(costs, &lists, stop);
     }
 
-    /// Adds free edges, unless it has them.
-    pub fn extend(&mut self, more: impl Iterator<Item = [Node; 2]>, costs: &Costs) {
-        let before = self.edges.len();
-        self.edges.extend(more.map(|[a, b]| Edge {
-            ends: [a, b],
-            cost: costs.plain(a, b) as f32,
-            bridge: false,
+    /// A node's penalty beyond the base.
+    pub fn penalty(&self, node: Node, costs: &Costs) -> f32 {
+        (costs.penalties[node] - self.base[node]) as f32
+    }
+
+    /// Adds bridges between the clusters that the nearest few neighbours form, then between the
+    /// clusters that those bridges form, and so on.
+    fn connect_clusters(&mut self, costs: &Costs, lists: &[Neighbours], stop: &Stop) {
+        /// Neighbours that tie a node to its cluster. Fewer find smaller clusters, and take more scans.
+        const TIES: usize = 3;
+        if costs.source.is_metric() {
+            return;
+        }
+        let mut clusters = UnionFind::new(costs.len());
+        let near = costs.nodes().zip(lists).flat_map(|(a, list)| {
+            list.nearest.into_iter().take(TIES).filter(|&b| b != ABSENT).map(move |b| [a, b as Node])
+        });
+        let mut ties: Vec<[Node; 2]> = near.chain(costs.fixed_edges()).collect();
+        while ties.iter().filter(|[a, b]| clusters.unite((*a).into(), (*b).into())).count() > 0 {
+            ties = costs.bridges(&clusters.labels().iter().map(|&label| label as Node).collect(), stop);
+            self.extend(ties.iter().copied(), true, costs);
+            // Only each node's best bridge ties clusters together.
+            ties.dedup_by_key(|edge| edge[0]);
+        }
+    }
+
+    /// Adds free edges, unless it has them or they are missing.
+    pub fn extend(&mut self, more: impl Iterator<Item = [Node; 2]>, bridge: bool, costs: &Costs) {
+        let (before, base) = (self.edges.len(), &self.base);
+        self.edges.extend(more.filter_map(|[a, b]| {
+            let cost = Some(costs.plain(a, b)).filter(|&cost| cost < MISSING)?;
+            Some(Edge { ends: [a, b], cost: (cost + base[a] + base[b]) as f32, bridge })
         }));
         if self.edges.len() > before {
             let key =
@@ -122,7 +147,7 @@ impl Graph {
             });
             self.edges.extend(choices.iter().map(|&node| Edge {
                 ends: [end, node],
-                cost: 0.0,
+                cost: (self.base[end] + self.base[node]) as f32,
                 bridge: true,
             }));
         }

@@ -4,7 +4,7 @@
 //! closed tour in which some edges must stay. Its steps are:
 //!
 //! 1. [`graph`]: a sparse graph of each node's neighbours.
-//! 2. [`relaxation`]: penalties, from the assignment problem and the Held-Karp ascent.
+//! 2. [`relaxation`]: penalties, from the Held-Karp ascent.
 //! 3. [`candidates`]: the few edges at each node that a move may add, by α-nearness.
 //! 4. [`lin_kernighan`]: a descent to a local optimum.
 //! 5. [`eax`]: a population of such tours, bred by edge assembly crossover.
@@ -47,7 +47,7 @@ pub fn improve(task: &Task, stop: &Stop) -> Vec<Node> {
     }
     let (parameters, mut rng) = (task.parameters, Rng::with_seed(task.seed));
     let mut costs = Costs::new(task);
-    let (graph, assigned) = relaxation::penalise(&mut costs, &parameters, stop);
+    let (graph, assigned) = (relaxation::penalise(&mut costs, task, stop), &task.assigned);
     if stop.is_due() {
         return unchanged();
     }
@@ -57,7 +57,7 @@ pub fn improve(task: &Task, stop: &Stop) -> Vec<Node> {
     let mut descent = Descent::new(&costs, &candidates, parameters.backtracking, stop);
     let mut tour = Tour::new(unchanged(), &costs);
     if parameters.restart {
-        let mut fresh = greedy::tour(&costs, &candidates, &assigned);
+        let mut fresh = greedy::tour(&costs, &candidates, assigned);
         descent.descend(&mut fresh);
         tour = std::cmp::min_by_key(fresh, tour, Tour::total);
     } else if parameters.generations == 0 {
@@ -69,7 +69,7 @@ pub fn improve(task: &Task, stop: &Stop) -> Vec<Node> {
         return tour.order;
     }
     if parameters.population > 0 {
-        if let Some(best) = breed(task, &tour, &assigned, &descent, &mut rng) {
+        if let Some(best) = breed(task, &tour, &descent, &mut rng) {
             tour = std::cmp::min_by_key(best, tour, Tour::total);
         }
         descent.descend(&mut tour);
@@ -84,7 +84,6 @@ pub fn improve(task: &Task, stop: &Stop) -> Vec<Node> {
 fn breed(
     task: &Task,
     incumbent: &Tour,
-    assigned: &[[Node; 2]],
     &Descent { costs, candidates, stop, .. }: &Descent,
     rng: &mut Rng,
 ) -> Option<Tour> {
@@ -100,7 +99,7 @@ fn breed(
         })
     };
     let population = par::map(task.parameters.population as usize, |number| {
-        member(if number % 2 == 0 { assigned } else { &[] }, number)
+        member(if number % 2 == 0 { &task.assigned } else { &[] }, number)
     });
     let population = population.into_iter().collect::<Option<_>>()?;
     let seed_tours = task.seed_tours.iter().filter_map(|edges| member(edges, 0));

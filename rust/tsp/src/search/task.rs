@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::parameters::SearchParameters;
+use crate::construction::assignment::Assignment;
 use crate::reduction::Instance;
 use crate::source::Piece;
 use crate::support::node::{NO_NODE, Node, NodeMap};
@@ -18,6 +19,9 @@ pub struct Task<'a> {
     /// The edges that the caller's initial tours have inside the window. Each list becomes one more
     /// parent in the population.
     pub seed_tours: Vec<Vec<[Node; 2]>>,
+    /// If the assignment relaxation was solved: its edges, and its prices in the caller's units.
+    pub assigned: Vec<[Node; 2]>,
+    pub penalties: Vec<f64>,
     pub parameters: SearchParameters,
     pub seed: u64,
 }
@@ -26,7 +30,7 @@ impl<'a> Task<'a> {
     /// A task without directions, seed tours or parameters.
     pub fn new(source: Piece<'a>, fixed: Vec<bool>) -> Self {
         let parameters = SearchParameters::default();
-        Self { source, fixed, exits: Vec::new(), seed_tours: Vec::new(), parameters, seed: 0 }
+        Self { source, fixed, exits: Vec::new(), seed_tours: Vec::new(), assigned: Vec::new(), penalties: Vec::new(), parameters, seed: 0 }
     }
 
     /// The task over some of an instance's nodes, still without seed tours or parameters.
@@ -40,6 +44,19 @@ impl<'a> Task<'a> {
     /// The task over a whole tour.
     pub fn whole(instance: &'a Instance, order: &[u32]) -> Self {
         Self::of(instance, order, (0..order.len()).map(|at| instance.is_fixed(order, at)).collect())
+    }
+
+    /// Starts the task, which must be over all of the instance's `nodes`, from their assignment.
+    pub fn with_assignment(self, nodes: &[u32], assignment: Option<&Assignment>) -> Self {
+        let Some(Assignment { partners, penalties, .. }) = assignment else { return self };
+        let mut local = vec![NO_NODE; partners.len()];
+        nodes.iter().zip(0..).for_each(|(&node, at)| local[node as usize] = at);
+        let edges = nodes.iter().zip(0..).map(|(&node, at)| [at, local[partners[node as usize] as usize]]);
+        Self {
+            assigned: edges.filter(|edge| edge[0] < edge[1]).collect(),
+            penalties: nodes.iter().map(|&node| penalties[node as usize]).collect(),
+            ..self
+        }
     }
 
     pub fn len(&self) -> usize {

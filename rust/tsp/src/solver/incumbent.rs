@@ -1,23 +1,29 @@
 //! The best tour of a run so far.
 
+use crate::construction::assignment::Assignment;
+use crate::reduction::simplify::Simplified;
 use crate::model::solution::Solution;
-use crate::reduction::{Instance, Score};
+use crate::reduction::{Instance, Score, present, stuck};
 use crate::runtime::control::Run;
-use crate::support::error::{Error, Result, require};
+use crate::support::error::{Error, Result};
 use crate::support::stop::StopReason;
 
 pub struct Incumbent<'a> {
+    pub simple: &'a Simplified<'a>,
+    /// The reduction of the simplified problem.
     pub instance: &'a Instance<'a>,
     pub order: Vec<u32>,
     pub score: Score,
     /// If the caller gave several initial tours, the successor of each node in each.
     pub seed_tours: Vec<Vec<u32>>,
+    /// For a directed matrix, the assignment relaxation.
+    pub assignment: Option<Assignment>,
 }
 
 impl<'a> Incumbent<'a> {
-    pub fn new(instance: &'a Instance, order: Vec<u32>, run: &mut Run) -> Self {
+    pub fn new(simple: &'a Simplified, instance: &'a Instance, order: Vec<u32>, run: &mut Run) -> Self {
         let score = run.work(|_| instance.score(&order));
-        Self { instance, order, score, seed_tours: Vec::new() }
+        Self { simple, instance, order, score, seed_tours: Vec::new(), assignment: None }
     }
 
     /// Keeps a tour unless it is longer than the best.
@@ -31,7 +37,7 @@ impl<'a> Incumbent<'a> {
     /// Takes in the caller's initial tours.
     pub fn admit(&mut self, tours: &[Vec<u32>], run: &mut Run) {
         for tour in tours {
-            let order = self.instance.reduce(tour);
+            let order = self.instance.reduce(&self.simple.lower(tour));
             if tours.len() > 1 {
                 let mut next = vec![0; order.iter().max().map_or(0, |&node| node as usize + 1)];
                 let edges = order.iter().zip(order.iter().cycle().skip(1));
@@ -44,8 +50,22 @@ impl<'a> Incumbent<'a> {
 
     /// Ends a round: tells the observers, and saves a checkpoint if one is due.
     pub fn report(&self, run: &mut Run) {
-        run.finish_round(self.score.length());
-        run.checkpoint_if_due(|| self.instance.expand(&self.order).0);
+        let measured = || self.simple.original.length(&self.route(&self.order).0, &[]).value();
+        run.finish_round(if self.simple.is_changed() { measured() } else { self.score.length() });
+        run.checkpoint_if_due(|| self.route(&self.order).0);
+    }
+
+    /// A tour of the instance as the caller's route, and which strokes it draws backwards.
+    pub fn route(&self, order: &[u32]) -> (Vec<u32>, Vec<bool>) {
+        let (tour, flipped) = self.instance.expand(order);
+        (self.simple.lift(tour), flipped)
+    }
+
+    /// Whether the tour is as short as the assignment, so that no search could gain.
+    pub fn meets_bound(&self) -> bool {
+        let Some(assignment) = &self.assignment else { return false };
+        let gap = self.score.length() - assignment.bound;
+        gap <= 1e-10 * assignment.bound.abs() || (gap < 1.0 && self.instance.source.is_whole())
     }
 
     /// The caller's route, measured afresh from the problem.
@@ -55,23 +75,16 @@ impl<'a> Incumbent<'a> {
         stop_reason: StopReason,
         run: &mut Run,
     ) -> Result<Solution> {
-        let Self { instance, order, score, .. } = self;
-        if score.missing > 0 && stop_reason != StopReason::Interrupted {
-            return Err(Error::NoFiniteTour(instance.describe_missing_edges(&order)));
-        }
+        let problem = self.simple.original;
         let (length, tour, flipped) = run.work(|_| {
-            let measure = |(tour, flipped): (Vec<u32>, Vec<bool>)| {
-                (instance.problem.length(&tour, &flipped), tour, flipped)
-            };
+            let measure = |(tour, flipped): (Vec<u32>, Vec<bool>)| (problem.length(&tour, &flipped), tour, flipped);
             // Under rounding, a tour that keeps equal points apart can beat any that joins them.
-            let given = initial.iter().map(|tour| measure(instance.present(tour)));
-            let found = measure(instance.expand(&order));
-            given.fold(found, |a, b| if b.0.value() < a.0.value() { b } else { a })
+            let given = initial.iter().map(|tour| measure(present(problem, tour)));
+            given.fold(measure(self.route(&self.order)), |a, b| if b.0.value() < a.0.value() { b } else { a })
         });
-        require!(
-            length.value().is_finite() || score.missing > 0,
-            "no finite tour was found: the length of the best one overflows"
-        );
+        if !length.value().is_finite() && (stop_reason != StopReason::Interrupted || self.score.missing == 0) {
+            return Err(Error::NoFiniteTour(stuck::describe(problem, &tour)));
+        }
         run.checkpoint(&tour);
         let mut history = std::mem::take(&mut run.history);
         if let Some(last) = history.last_mut() {

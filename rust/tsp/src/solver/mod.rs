@@ -9,6 +9,8 @@ mod rounds;
 use self::incumbent::Incumbent;
 use self::planner::{Outline, Planner};
 use crate::bound;
+use crate::construction::assignment::Assignment;
+use crate::reduction::simplify::Simplified;
 use crate::construction::{first, held_karp};
 use crate::decomposition::uncross::uncross;
 use crate::model::options::{Method, Options};
@@ -91,15 +93,26 @@ fn solve_on(
     Ok(Solution { seconds: run.seconds(), ..solution })
 }
 
-fn find_route(
-    problem: &Problem,
-    options: &Options,
-    outline: Outline,
-    run: &mut Run,
-) -> Result<Solution> {
-    let began = run.seconds();
+/// Solves a simpler problem in place of the caller's, or failing that, before it.
+fn find_route(problem: &Problem, options: &Options, outline: Outline, run: &mut Run) -> Result<Solution> {
+    let simple = run.work(|_| Simplified::new(problem));
+    if simple.is_faithful {
+        return search(&simple, options, outline, run);
+    }
+    let briefly = Options { effort: Some(options.effort.unwrap_or_default()), ..options.clone() };
+    let mut seeded = options.clone();
+    // The simpler problem may lack a tour that the caller's has.
+    if let Ok(first) = search(&simple, &briefly, outline, run) {
+        run.history = first.history;
+        seeded.initial.push(first.tour);
+    }
+    search(&Simplified::unchanged(problem), &seeded, outline, run)
+}
+
+fn search(simple: &Simplified, options: &Options, outline: Outline, run: &mut Run) -> Result<Solution> {
+    let (began, problem) = (run.seconds(), &simple.problem);
     let (instance, order) = run.work(|_| Instance::new(problem, held_karp::MAX_UNITS))?;
-    let mut best = Incumbent::new(&instance, order, run);
+    let mut best = Incumbent::new(simple, &instance, order, run);
     let pass = run.seconds() - began;
     let uncrossing = problem.forbids_crossings() && options.method != Method::ArtLk;
     let uncross_passes = if uncrossing { UNCROSS_PASSES } else { 0.0 };
@@ -112,9 +125,7 @@ fn find_route(
     shortest.into_iter().for_each(|order| best.offer(order, run));
     best.report(run);
     if !solved {
-        if let Some(order) = run.work(|stop| first::tour(&instance, &best.order, stop)) {
-            best.offer(order, run);
-        }
+        construct(&mut best, run);
         let planner = Planner::new(&instance, best.order.len(), options, outline);
         rounds::improve(&mut best, planner, options.seed, run);
     }
@@ -127,6 +138,23 @@ fn find_route(
         reason = run.stop.reason().or(reason);
     }
     best.into_solution(&options.initial, reason.unwrap_or(StopReason::Completed), run)
+}
+
+/// Offers the first tours of the problems that a space-filling curve serves badly.
+fn construct(best: &mut Incumbent, run: &mut Run) {
+    let (instance, before) = (best.instance, best.score);
+    if let Some(order) = run.work(|stop| first::tour(instance, &best.order, stop)) {
+        best.offer(order, run);
+    }
+    if instance.directed && !instance.is_spatial() {
+        best.assignment = run.work(|stop| Assignment::solve(instance, &best.order, stop));
+        if let Some(order) = run.work(|_| Some(best.assignment.as_ref()?.patched(instance, &best.order))) {
+            best.offer(order, run);
+        }
+    }
+    if best.score < before {
+        best.report(run);
+    }
 }
 
 fn check_bound(problem: &Problem, threads: usize) -> Result<()> {

@@ -22,7 +22,7 @@ use crate::support::stop::{Stop, StopReason};
 /// Runs the planner's rounds, until it has no more or the run is stopped.
 pub fn improve(best: &mut Incumbent, mut planner: Planner, seed: u64, run: &mut Run) {
     let mut borders = None;
-    while let Some(round) = planner.next(best.score.length(), &run.stop) {
+    while let Some(round) = planner.next(best.score.length(), &run.stop).filter(|_| !best.meets_bound()) {
         run.progress.phase = round.phase();
         let (instance, order) = (best.instance, &best.order);
         let seed = mix(seed, run.progress.round.into());
@@ -58,7 +58,7 @@ fn improve_windows(
     run: &mut Run,
 ) -> WindowTours {
     let tours = WindowTours((0..windows.len()).map(|_| OnceLock::new()).collect());
-    let task = |window: usize| windows.task(window, &best.seed_tours);
+    let task = |window: usize| windows.task(window, &best.seed_tours, best.assignment.as_ref());
     let deliver = |window: usize, tour: Vec<Node>| drop(tours.0[window].set(tour));
     let look_in = |run: &mut Run| {
         let finished = tours.finished();
@@ -67,7 +67,7 @@ fn improve_windows(
         run.checkpoint_if_due(|| {
             let (instance, merged) = (best.instance, merge(windows, &finished));
             let shorter = if instance.score(&merged) < best.score { &merged } else { &best.order };
-            instance.expand(shorter).0
+            best.route(shorter).0
         });
     };
     match run.control.executor.take().filter(|_| best.instance.source.can_be_sent()) {

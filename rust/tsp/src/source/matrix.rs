@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::matrix_piece::MatrixPiece;
 use super::{FREE_END, Piece, Site, Source};
+use crate::geometry::neighbours::NEAREST;
 use crate::support::error::{Result, require};
 
 /// The most cities in a matrix, which is searched as one window at up to two nodes a city.
@@ -15,6 +16,8 @@ pub struct Matrix<'a> {
     entries: Cow<'a, [f64]>,
     size: usize,
     symmetric: bool,
+    /// If the matrix has been levelled, the height of each city; see [`Self::level`].
+    heights: Vec<f64>,
 }
 
 /// Settles the two habits of writing a matrix that its numbers alone leave open.
@@ -31,15 +34,18 @@ impl Conventions {
     pub const LITERAL: Self = Self { symmetric: Some(false), missing: Some(f64::INFINITY) };
 }
 
-/// Each pair of cities, as its index below the diagonal and its index above. The pairs come in
-/// strips that stay in cache together with their mirror image.
-fn pairs(size: usize) -> impl Iterator<Item = [usize; 2]> {
+/// The row and the column of each cell below the diagonal. They come in strips that stay in cache
+/// together with their mirror image.
+fn cells(size: usize) -> impl Iterator<Item = [usize; 2]> {
     const STRIP: usize = 32;
     (0..size).step_by(STRIP).flat_map(move |left| {
-        (left..size).flat_map(move |row| {
-            (left..row.min(left + STRIP)).map(move |at| [row * size + at, at * size + row])
-        })
+        (left..size).flat_map(move |row| (left..row.min(left + STRIP)).map(move |at| [row, at]))
     })
+}
+
+/// Each pair of cities, as its index below the diagonal and its index above.
+fn pairs(size: usize) -> impl Iterator<Item = [usize; 2]> {
+    cells(size).map(move |[row, column]| [row * size + column, column * size + row])
 }
 
 impl<'a> Matrix<'a> {
@@ -57,9 +63,10 @@ impl<'a> Matrix<'a> {
         let entries = entries.into();
         Self::check_size(size)?;
         require!(entries.len() == size * size, "distances must be a square matrix");
-        for (at, &entry) in entries.iter().enumerate() {
+        let is_bad = |entry: &f64| entry.partial_cmp(&f64::NEG_INFINITY).is_none_or(|order| order.is_eq());
+        for (at, entry) in suspects(&entries, is_bad) {
             require!(
-                entry > f64::NEG_INFINITY || at / size == at % size,
+                at / size == at % size,
                 "distances: row {}, column {} is {entry}; write a missing edge as inf, or say that \
                  it is one with missing={entry} (--missing)",
                 at / size,
@@ -67,7 +74,7 @@ impl<'a> Matrix<'a> {
             );
         }
         let symmetric = pairs(size).all(|[below, above]| entries[below] == entries[above]);
-        Ok(Self { entries, size, symmetric })
+        Ok(Self { entries, size, symmetric, heights: Vec::new() })
     }
 
     /// The same for entries as people write them. Refuses what the conventions leave ambiguous.
@@ -103,7 +110,46 @@ impl<'a> Matrix<'a> {
     }
 
     pub(crate) fn borrowed(&self) -> Matrix<'_> {
-        Matrix { entries: Cow::Borrowed(&self.entries), ..*self }
+        Matrix { entries: Cow::Borrowed(&self.entries), heights: self.heights.clone(), ..*self }
+    }
+
+    /// Makes the matrix symmetric, if its asymmetry is only a difference of heights, and some noise
+    /// that is tiny beside the differences between near neighbours. From then on, costs are those
+    /// below the diagonal, less the climb. Without `sloping`, all heights must be equal.
+    pub(crate) fn level(&mut self, sloping: bool) -> bool {
+        /// The noise allowed, on average and at most, as a share of those differences.
+        const NOISE: [f64; 2] = [3e-4, 1e-2];
+        const SAMPLED_ROWS: usize = 16;
+        let climb = |to: Site| (self.cost(0, to) - self.cost(to, 0)) / 2.0;
+        let height = |to: Site| if sloping && to > 0 && climb(to).is_finite() { climb(to) } else { 0.0 };
+        let heights: Vec<f64> = (0..self.size as Site).map(height).collect();
+        let spread = |from: usize| {
+            let others = (0..self.size).filter(|&to| to != from);
+            let mut costs: Vec<f64> = others.map(|to| self.row(from as Site)[to] - heights[to]).collect();
+            costs.sort_unstable_by(f64::total_cmp);
+            Some(costs[NEAREST] - costs[0]).filter(|spread| spread.is_finite()).unwrap_or(0.0)
+        };
+        let mut spreads: Vec<f64> = (0..self.size).step_by(self.size.div_ceil(SAMPLED_ROWS)).map(spread).collect();
+        spreads.sort_unstable_by(f64::total_cmp);
+        let (spread, mut total, mut count) = (spreads[spreads.len() / 4], 0.0, 0.0);
+        let is_quiet = |[row, column]: [usize; 2]| {
+            let [down, up] = [row * self.size + column, column * self.size + row].map(|at| self.entries[at]);
+            let noise = (down - up + 2.0 * (heights[row] - heights[column])).abs();
+            let both_missing = down.min(up) == f64::INFINITY;
+            (total, count) = if both_missing { (total, count) } else { (total + noise, count + 1.0) };
+            both_missing || noise <= NOISE[1] * spread
+        };
+        self.symmetric = cells(self.size).all(is_quiet) && total <= NOISE[0] * spread * count;
+        if self.symmetric {
+            self.heights = heights;
+        }
+        self.symmetric
+    }
+
+    /// What the costs from a city gain, and those to it lose, below the diagonal.
+    #[inline]
+    pub(super) fn height(&self, city: Site) -> f64 {
+        self.heights.get(city as usize).copied().unwrap_or(0.0)
     }
 
     pub fn size(&self) -> usize {
@@ -122,17 +168,26 @@ impl<'a> Matrix<'a> {
     }
 }
 
+/// The entries that `is_suspect` accepts, with their indices. Blocks without any are passed quickly.
+fn suspects(entries: &[f64], is_suspect: impl Fn(&f64) -> bool + Copy) -> impl Iterator<Item = (usize, f64)> {
+    const BLOCK: usize = 64;
+    let blocks = (0..).step_by(BLOCK).zip(entries.chunks(BLOCK));
+    let suspect = blocks.filter(move |(_, block)| block.iter().fold(false, |any, at| any | is_suspect(at)));
+    suspect.flat_map(move |(first, block)| (first..).zip(block.iter().copied()).filter(move |at| is_suspect(&at.1)))
+}
+
 /// Refuses a matrix whose only negative entry is a number that people write for "no road".
 fn refuse_a_marker(entries: &[f64], size: usize) -> Result<()> {
     // Without the first entry, each run of `size + 1` ends on the diagonal.
     let costs = || entries[1..].chunks(size + 1).flat_map(|run| &run[..size]).copied();
-    let Some(marker) = costs().find(|&cost| cost < 0.0 && cost.is_finite()) else { return Ok(()) };
+    let mut negative = suspects(entries, |cost| *cost < 0.0).filter(|at| at.0 % (size + 1) != 0);
+    let Some((_, marker)) = negative.find(|at| at.1.is_finite()) else { return Ok(()) };
     let usual = marker == entries[0]
         || marker == -1.0
         || [99.0, 999.0, 9999.0, 99999.0].contains(&-marker.trunc());
     require!(
         !usual
-            || costs().any(|cost| cost < 0.0 && cost != marker)
+            || negative.any(|at| at.1 != marker)
             || costs().all(|c| c.abs() == 1.0),
         "distances: {marker} is the only negative entry. If it marks a missing edge, give \
          missing={marker} (--missing {marker}); if it is a cost, give missing=inf (--missing inf)"
@@ -163,7 +218,32 @@ fn mirror_a_triangle(entries: &mut [f64], size: usize, conventions: Conventions)
 impl Source for Matrix<'_> {
     #[inline]
     fn cost(&self, from: Site, to: Site) -> f64 {
-        if from.max(to) == FREE_END { 0.0 } else { self.row(from)[to as usize] }
+        match (from.max(to), from.min(to)) {
+            (FREE_END, _) => 0.0,
+            _ if self.heights.is_empty() => self.row(from)[to as usize],
+            (row, column) => self.row(row)[column as usize] + (self.height(row) - self.height(column)),
+        }
+    }
+
+    fn cost_table(&self, from: &[Site], to: &[Site]) -> Vec<f64> {
+        let mut table = Vec::with_capacity(from.len() * to.len());
+        for &from in from {
+            if from == FREE_END || !self.heights.is_empty() {
+                table.extend(to.iter().map(|&to| self.cost(from, to)));
+            } else {
+                let row = self.row(from);
+                table.extend(to.iter().map(|&to| row.get(to as usize).copied().unwrap_or(0.0)));
+            }
+        }
+        table
+    }
+
+    fn is_whole(&self) -> bool {
+        let is_whole = |row: usize| {
+            let costs = self.row(row as Site).iter().enumerate();
+            costs.fold(true, |all, (to, &cost)| all & ((to == row) | (cost.abs() >= 2f64.powi(52)) | (cost == (cost as i64) as f64)))
+        };
+        self.heights.is_empty() && (0..self.size).all(is_whole)
     }
 
     fn is_symmetric(&self) -> bool {

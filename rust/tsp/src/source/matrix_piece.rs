@@ -6,8 +6,7 @@
 use super::matrix::Matrix;
 use super::{FREE_END, LocalSource, MISSING, Prices, RANGE_BITS, Site, Source, spare_bits};
 use crate::geometry::neighbours::{ABSENT, NEAREST, Neighbours};
-use crate::spanning::prim;
-use crate::support::node::{Cost, Node, NodeMap};
+use crate::support::node::{Cost, NO_NODE, Node, NodeMap};
 use crate::support::stop::Stop;
 
 pub struct MatrixPiece<'a> {
@@ -25,7 +24,9 @@ struct Line {
     site: Site,
     /// Its place among the nodes that were asked about.
     index: u32,
-    penalty: f64,
+    /// What the node adds to the entries of its row, and to those of its column.
+    in_row: f64,
+    in_column: f64,
 }
 
 impl<'a> MatrixPiece<'a> {
@@ -38,12 +39,47 @@ impl<'a> MatrixPiece<'a> {
     fn lines(&self, nodes: impl Iterator<Item = Node>, prices: Prices) -> Vec<Line> {
         let line = |(node, index)| {
             let ((site, exit), penalty) = (self.sites[node], prices.penalties[node] as f64);
-            Line { node, exit, site, index, penalty: penalty / self.scale }
+            let (penalty, height) = (penalty / self.scale, self.matrix.height(site));
+            Line { node, exit, site, index, in_row: penalty + height, in_column: penalty - height }
         };
         let mut lines: Vec<Line> = nodes.zip(0..).map(line).collect();
         lines.retain(|line| line.site != FREE_END);
         lines.sort_unstable_by_key(|line| (line.exit, line.site));
         lines
+    }
+
+    /// For each of `nodes`, its best neighbours in `count` different groups, other than its own.
+    fn scan(
+        &self,
+        nodes: &[Node],
+        group: impl Fn(Node) -> Node,
+        count: usize,
+        prices: Prices,
+        stop: &Stop,
+    ) -> Vec<Nearest> {
+        let lines = self.lines(nodes.iter().copied(), prices);
+        let entries = lines.partition_point(|line| !line.exit);
+        let mut lists = vec![[Offer::NONE; NEAREST]; nodes.len()];
+        // Apart from the lines, so that the innermost loop reads little.
+        let columns: Vec<(Site, Node, f64)> = lines.iter().map(|to| (to.site, group(to.node), to.in_column)).collect();
+        let mut limits = vec![f64::MAX; lines.len()];
+        let first = if prices.exits.is_empty() { 0 } else { entries };
+        for (at, from) in lines.iter().enumerate().skip(first).take_while(|_| !stop.is_due()) {
+            let (row, own_group, mut own_limit) = (self.matrix.row(from.site), group(from.node), f64::MAX);
+            let others = columns[..at.min(entries)].iter().zip(&mut limits).zip(&lines);
+            for ((&(site, group, in_column), limit), to) in others {
+                let weight = row[site as usize] + (from.in_row + in_column);
+                if ((weight <= own_limit) | (weight <= *limit)) & (group != own_group) && to.node != prices.mates[from.node] {
+                    // A scrambled index breaks ties, or equal costs would send all to the same few.
+                    let tie = (from.index ^ to.index).wrapping_mul(0x9E37_79B1);
+                    let offer = Offer { weight, tie, index: to.index, group };
+                    own_limit = offer.make(&mut lists[from.index as usize][..count]);
+                    *limit = Offer { index: from.index, group: own_group, ..offer }.make(&mut lists[to.index as usize][..count]);
+                }
+            }
+            limits[at] = own_limit;
+        }
+        lists
     }
 }
 
@@ -68,64 +104,54 @@ impl LocalSource for MatrixPiece<'_> {
     }
 
     fn neighbours(&self, nodes: &[Node], prices: Prices, stop: &Stop) -> Vec<Neighbours> {
-        let lines = self.lines(nodes.iter().copied(), prices);
-        let entries = lines.partition_point(|line| !line.exit);
-        let mut lists = vec![[(f64::MAX, u32::MAX, ABSENT); NEAREST]; nodes.len()];
-        let mut limits = vec![f64::MAX; lines.len()];
-        let first = if prices.exits.is_empty() { 0 } else { entries };
-        for (at, from) in lines.iter().enumerate().skip(first).take_while(|_| !stop.is_due()) {
-            let (row, mate, mut own) =
-                (self.matrix.row(from.site), prices.mates[from.node], f64::MAX);
-            for (to, limit) in lines[..at.min(entries)].iter().zip(&mut limits) {
-                let weight = row[to.site as usize] + (from.penalty + to.penalty);
-                if ((weight <= own) | (weight <= *limit)) && to.node != mate {
-                    own = offer(&mut lists[from.index as usize], weight, from.index, to.index);
-                    *limit = offer(&mut lists[to.index as usize], weight, to.index, from.index);
-                }
-            }
-            limits[at] = own;
-        }
-        let found =
-            |list: &Nearest| Neighbours { nearest: list.map(|item| item.2), ..Neighbours::NONE };
-        lists.iter().map(found).collect()
+        let found = |list: &Nearest| Neighbours { nearest: list.map(|offer| offer.index), ..Neighbours::NONE };
+        self.scan(nodes, |node| node, NEAREST, prices, stop).iter().map(found).collect()
     }
 
-    /// A minimum spanning forest that holds every fixed edge, as pairs of a node and its parent.
-    fn bridges(&self, prices: Prices, stop: &Stop) -> Vec<[Node; 2]> {
-        let weights_from = |from: Line| {
-            let (row, mate) = (self.matrix.row(from.site), prices.mates[from.node]);
-            let entered = !prices.exits.is_empty() && !from.exit;
-            move |to: &Line| {
-                let entry = match (entered, to.exit) {
-                    _ if to.node == mate => f64::NEG_INFINITY,
-                    (false, false) => row[to.site as usize],
-                    (true, true) => self.matrix.cost(to.site, from.site),
-                    _ => f64::INFINITY,
-                };
-                entry + (from.penalty + to.penalty)
-            }
+    fn bridges(&self, groups: &NodeMap<Node>, prices: Prices, stop: &Stop) -> Vec<[Node; 2]> {
+        /// As many as a point has quadrants.
+        const BRIDGES: usize = 4;
+        let nodes: Vec<Node> = (0..self.sites.len() as Node).collect();
+        let others = nodes.iter().filter(|&&node| groups[node] == node && !self.is_free_end(node)).count().saturating_sub(1);
+        if others == 0 {
+            return Vec::new();
+        }
+        let lists = self.scan(&nodes, |node| groups[node], others.min(BRIDGES), prices, stop);
+        let edges = |(&node, list): (&Node, Nearest)| {
+            list.into_iter().filter(|offer| offer.index != ABSENT).map(move |offer| [node, offer.index as Node])
         };
-        let (lines, mut edges) = (self.lines(0..self.sites.len() as Node, prices), Vec::new());
-        prim::span(lines, weights_from, stop, |parent, line, _| {
-            edges.push([line.node, parent.node])
-        });
-        edges
+        nodes.iter().zip(lists).flat_map(edges).collect()
     }
 }
 
-/// The nearest nodes so far: each one's weight, what breaks its ties, and its index.
-type Nearest = [(f64, u32, u32); NEAREST];
+/// A node's best neighbours so far, best first.
+type Nearest = [Offer; NEAREST];
 
-/// Offers `other` to the list of `own`, and returns the weight that the next must not exceed.
-fn offer(list: &mut Nearest, weight: f64, own: u32, other: u32) -> f64 {
-    // Ties are broken by a scrambled index, or equal costs would send every node to the same few.
-    let item = (weight, (own ^ other).wrapping_mul(0x9E37_79B1), other);
-    if item < list[NEAREST - 1] {
-        let place = list.iter().filter(|&&held| held < item).count();
-        list.copy_within(place..NEAREST - 1, place + 1);
-        list[place] = item;
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Offer {
+    weight: f64,
+    tie: u32,
+    index: u32,
+    group: Node,
+}
+
+impl Offer {
+    const NONE: Self = Self { weight: f64::MAX, tie: u32::MAX, index: ABSENT, group: NO_NODE };
+
+    /// Enters a list, in place of the last or of a worse one of its group. Returns the weight that
+    /// the next must not exceed.
+    fn make(self, list: &mut [Self]) -> f64 {
+        let last = list.len() - 1;
+        if self < list[last] {
+            let ousted = list.iter().position(|held| held.group == self.group).unwrap_or(last);
+            if self < list[ousted] {
+                let place = list.iter().filter(|&&held| held < self).count();
+                list.copy_within(place..ousted, place + 1);
+                list[place] = self;
+            }
+        }
+        list[last].weight
     }
-    list[NEAREST - 1].0
 }
 
 /// A scale that fits the large entries if it can, and resolves the small ones in any case.
@@ -136,7 +162,7 @@ fn scale(matrix: &Matrix) -> f64 {
     const SMALL_ENTRY_BITS: i32 = 14;
     let (size, mut largest, mut smallest) = (matrix.size(), 0.0_f64, Vec::new());
     for row in (0..size).step_by(size.div_ceil(SAMPLED_ROWS)) {
-        let entries = (0..size).filter(|&to| to != row).map(|to| matrix.row(row as Site)[to].abs());
+        let entries = (0..size).filter(|&to| to != row).map(|to| matrix.cost(row as Site, to as Site).abs());
         let entries = entries.filter(|&entry| entry > 0.0 && entry.is_finite());
         largest = entries.clone().fold(largest, f64::max);
         smallest.extend(entries.reduce(f64::min));
@@ -166,8 +192,6 @@ fn quantise(entry: f64, scale: f64) -> Cost {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::node::NO_NODE;
-    use crate::support::union_find::UnionFind;
 
     #[test]
     fn scans_agree_with_sorting_every_pair() {
@@ -198,12 +222,14 @@ mod tests {
                 let least: Vec<_> = free.map(|&(a, b)| cost(a, b)).take(NEAREST).collect();
                 assert_eq!(found.nearest.map(|b| cost(a, b as Node)), least[..]);
             }
-            let mut trees = UnionFind::new(nodes.len());
-            pairs.retain(|&(a, b)| trees.unite(a.into(), b.into()));
-            let mut found =
-                Vec::from_iter(piece.bridges(prices, &stop).iter().map(|e| cost(e[0], e[1])));
-            found.sort_unstable();
-            assert_eq!(found, Vec::from_iter(pairs.iter().map(|&(a, b)| cost(a, b))));
+            // With three groups, each node gets its cheapest edge into each of the other two.
+            let groups: NodeMap<Node> = nodes.iter().map(|node| (node / 2 % 3) * 2).collect();
+            let bridges = piece.bridges(&groups, prices, &stop);
+            assert_eq!(bridges.len(), 2 * nodes.len());
+            for [a, b] in bridges {
+                let least = pairs.iter().find(|pair| pair.0 == a && groups[pair.1] == groups[b]);
+                assert_eq!(least.map(|&(a, b)| cost(a, b)), Some(cost(a, b)));
+            }
         }
     }
 }

@@ -51,6 +51,9 @@ pub trait Source: Send + Sync {
         from.iter().flat_map(|&from| to.iter().map(move |&to| self.cost(from, to))).collect()
     }
 
+    /// Whether every finite cost is an integer. Finding out may take a look at them all.
+    fn is_whole(&self) -> bool;
+
     /// Whether each cost is the same both ways.
     fn is_symmetric(&self) -> bool;
 
@@ -107,8 +110,9 @@ pub trait LocalSource: Sync {
     /// The best neighbours of each of `nodes` among the same nodes, as indices into `nodes`.
     fn neighbours(&self, nodes: &[Node], prices: Prices, stop: &Stop) -> Vec<Neighbours>;
 
-    /// Edges that connect all nodes, where [`Self::neighbours`] may not lead out of a cluster.
-    fn bridges(&self, _prices: Prices, _stop: &Stop) -> Vec<[Node; 2]> {
+    /// For each node, edges to its best neighbours in a few other `groups` than its own. A source
+    /// whose [`Self::neighbours`] lead out of any cluster, as quadrants do, need give none.
+    fn bridges(&self, _groups: &NodeMap<Node>, _prices: Prices, _stop: &Stop) -> Vec<[Node; 2]> {
         Vec::new()
     }
 

@@ -155,6 +155,10 @@ impl Source for PointSource<'_> {
         table
     }
 
+    fn is_whole(&self) -> bool {
+        self.points.metric.rounding != Rounding::None
+    }
+
     fn is_symmetric(&self) -> bool {
         true
     }

@@ -66,13 +66,13 @@ fn weighted(graph: &Graph, costs: &Costs) -> Vec<Weighted> {
     free.chain(costs.fixed_edges().map(|ends| (ends, FORCED))).collect()
 }
 
-fn penalties(costs: &Costs) -> NodeMap<f32> {
-    costs.nodes().map(|node| costs.penalties[node] as f32).collect()
+fn penalties(graph: &Graph, costs: &Costs) -> NodeMap<f32> {
+    costs.nodes().map(|node| graph.penalty(node, costs)).collect()
 }
 
 /// The α-nearness of each edge of the graph, under the present penalties.
 pub fn alphas(graph: &Graph, costs: &Costs) -> Vec<f32> {
-    let (all, penalties) = (weighted(graph, costs), penalties(costs));
+    let (all, penalties) = (weighted(graph, costs), penalties(graph, costs));
     let mut alphas = Boruvka::default().alphas(costs.len(), under(&all, &penalties));
     alphas.truncate(graph.edges.len());
     alphas
@@ -93,7 +93,7 @@ pub fn ascend(graph: &Graph, costs: &mut Costs, schedule: StepSchedule, stop: &S
         all.iter().copied().filter(|edge| edge.0.contains(&0)).collect();
 
     let (nodes, mut forest, mut thin) = (costs.len(), Boruvka::default(), Vec::new());
-    let (mut penalties, mut bounds) = (penalties(costs), Vec::new());
+    let (mut penalties, mut bounds) = (penalties(graph, costs), Vec::new());
     let (mut degrees, mut momenta) = (NodeMap::filled(0.0, nodes), vec![0.0_f32; nodes]);
     let (mut size, decay) =
         (schedule.first, (schedule.last / schedule.first).powf(1.0 / schedule.steps.max(2) as f32));
@@ -134,7 +134,7 @@ pub fn ascend(graph: &Graph, costs: &mut Costs, schedule: StepSchedule, stop: &S
         size *= decay;
     }
     if bounds.is_sorted() {
-        costs.nodes().for_each(|node| costs.penalties[node] = penalties[node] as Cost);
+        costs.nodes().for_each(|node| costs.penalties[node] = graph.base[node] + penalties[node] as Cost);
     }
 }
 

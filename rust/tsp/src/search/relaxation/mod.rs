@@ -1,8 +1,7 @@
-//! Easier problems whose solutions show which edges a good tour uses: the minimum 1-tree, and in a
-//! directed problem the assignment. Their dual values become the *penalties* of the nodes.
+//! The Held-Karp relaxation: *penalties* on the nodes, under which the minimum 1-tree shows which
+//! edges a good tour uses. In a directed matrix they start from the assignment's prices.
 
 mod ascent;
-mod assignment;
 mod moats;
 pub mod stages;
 
@@ -10,21 +9,15 @@ use self::ascent::StepSchedule;
 pub(super) use self::ascent::alphas;
 use super::costs::Costs;
 use super::graph::Graph;
-use super::parameters::SearchParameters;
-use crate::support::node::Node;
+use super::task::Task;
 use crate::support::stop::Stop;
 
-/// Sets the penalties. Returns the window's sparse graph, and the assignment's edges if it has one.
-pub(super) fn penalise(
-    costs: &mut Costs,
-    parameters: &SearchParameters,
-    stop: &Stop,
-) -> (Graph, Vec<[Node; 2]>) {
-    let mut schedule = StepSchedule::of_search(parameters);
-    let assigned = assignment::solve(costs, stop).unwrap_or_default();
-    let mut graph = Graph::new(costs, !parameters.restart, stop);
-    graph.extend(assigned.iter().copied(), costs);
-    if !assigned.is_empty() {
+/// Sets the penalties, and returns the window's sparse graph.
+pub(super) fn penalise(costs: &mut Costs, task: &Task, stop: &Stop) -> Graph {
+    let mut schedule = StepSchedule::of_search(&task.parameters);
+    let mut graph = Graph::new(costs, !task.parameters.restart, stop);
+    graph.extend(task.assigned.iter().copied(), false, costs);
+    if !task.assigned.is_empty() {
         schedule = schedule.gentler();
     }
     ascent::ascend(&graph, costs, schedule, stop);
@@ -33,5 +26,5 @@ pub(super) fn penalise(
         graph.rescan(costs, stop);
         ascent::ascend(&graph, costs, schedule.gentler(), stop);
     }
-    (graph, assigned)
+    graph
 }

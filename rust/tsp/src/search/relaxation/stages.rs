@@ -1,7 +1,6 @@
 //! A long ascent for the lower bound, in stages with an exact tree after each.
 
 use super::ascent::{self, StepSchedule};
-use super::assignment;
 use crate::search::costs::Costs;
 use crate::search::graph::Graph;
 use crate::search::task::Task;
@@ -38,9 +37,8 @@ pub fn penalties(
     exact_tree: impl Fn(&[f64]) -> ExactTree,
 ) -> (f64, Vec<f64>) {
     let mut costs = Costs::new(task);
-    let assigned = assignment::solve(&mut costs, stop).unwrap_or_default();
     let mut graph = Graph::new(&costs, stages.toured, stop);
-    graph.extend(assigned.into_iter(), &costs);
+    graph.extend(task.assigned.iter().copied(), false, &costs);
     let fall = (FINENESS / (stages.count * stages.steps) as f32).powf(1.0 / stages.count as f32);
     let (mut first, mut best) = (FIRST_STEP, (f64::NEG_INFINITY, vec![0.0; costs.len()]));
     for stage in u32::from(!stages.toured)..=stages.count {
@@ -57,7 +55,7 @@ pub fn penalties(
         let penalties: Vec<f64> =
             costs.nodes().map(|node| costs.penalties[node] as f64 / costs.source.scale()).collect();
         let (bound, edges) = exact_tree(&penalties);
-        graph.extend(edges.into_iter(), &costs);
+        graph.extend(edges.into_iter(), false, &costs);
         if bound > best.0 {
             best = (bound, penalties);
         } else {
