@@ -25,8 +25,11 @@ pub fn bound(problem: &Problem, stop: &Stop) -> Result<f64> {
         return Ok(if length.fract() == 0.0 { length } else { KahanSum::of([length]).at_least() });
     }
     let parameters = SearchParameters { restart: true, ..SearchParameters::descent(4) };
-    let assignment = instance.directed.then(|| Assignment::solve(&instance, &nodes, stop)).flatten();
-    let task = |nodes: &[u32]| Task::whole(&instance, nodes).with_assignment(nodes, assignment.as_ref());
+    let assignment = Assignment::is_needed(&instance, &nodes)
+        .then(|| Assignment::solve(&instance, &nodes, stop))
+        .flatten();
+    let task =
+        |nodes: &[u32]| Task::whole(&instance, nodes).with_assignment(nodes, assignment.as_ref());
     let toured = search::improve(&Task { parameters, ..task(&nodes) }, stop);
     let nodes: Vec<u32> = toured.iter().map(|&node| nodes[usize::from(node)]).collect();
     let exact_tree = |penalties: &[f64]| one_tree(&instance, &nodes, penalties, stop);

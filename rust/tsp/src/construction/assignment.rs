@@ -35,8 +35,8 @@ pub struct Assignment {
     pub penalties: Vec<f64>,
     /// A length that no tour can beat.
     pub bound: f64,
-    /// Cheap edges under the penalties.
-    near: Vec<[u32; 2]>,
+    /// For each exit, its cheapest entries under the penalties, each after its plain cost.
+    pub(super) shortlists: Vec<Vec<(f64, u32)>>,
 }
 
 /// What an exit remembers of its row.
@@ -62,11 +62,16 @@ struct Auction<'a> {
 
 impl Assignment {
     /// The assignment among the nodes of `order`; none if missing edges allow none, or on a stop.
+    /// In an undirected problem each node is both an exit and an entry, and only the penalties
+    /// mean anything: there are no partners, and no bound.
     pub fn solve(instance: &Instance, order: &[u32], stop: &Stop) -> Option<Self> {
-        let (mut exits, mut entries): (Vec<u32>, Vec<u32>) =
-            order.iter().partition(|&&node| instance.is_exit(node));
-        exits.sort_unstable();
-        entries.sort_unstable();
+        let side = |exit: bool| {
+            let is_own = |&node: &u32| !instance.directed || instance.is_exit(node) == exit;
+            let mut nodes: Vec<u32> = order.iter().copied().filter(is_own).collect();
+            nodes.sort_unstable();
+            nodes
+        };
+        let (exits, entries) = (side(true), side(false));
         let size = exits.len();
         let mut auction = Auction {
             instance,
@@ -82,9 +87,34 @@ impl Assignment {
         Some(auction.finish())
     }
 
+    /// Whether the search needs an assignment: for direction, or because many nodes have the same
+    /// nearest one, as when each city adds a charge of its own to its edges.
+    pub fn is_needed(instance: &Instance, order: &[u32]) -> bool {
+        if instance.is_spatial() || instance.directed {
+            return !instance.is_spatial();
+        }
+        let cities: Vec<u32> =
+            order.iter().copied().filter(|&node| instance.city(node).is_some()).collect();
+        let sites = instance.sites(&cities, 0..cities.len());
+        let nearest = |at: usize| {
+            let costs = instance.source.cost_table(&sites[at..=at], &sites);
+            (at + 1..sites.len()).chain(0..at).min_by(|&a, &b| costs[a].total_cmp(&costs[b]))
+        };
+        // Among about √n nodes of a plain problem, hardly two have the same.
+        let mut sample: Vec<_> =
+            (0..sites.len()).step_by(sites.len().isqrt().max(1)).map(nearest).collect();
+        let count = sample.len();
+        sample.sort_unstable();
+        sample.dedup();
+        3 * sample.len() < 2 * count
+    }
+
     /// The assignment's cycles as one tour.
     pub fn patched(&self, instance: &Instance, order: &[u32]) -> Vec<u32> {
-        patching::patch(instance, order, self.partners.clone(), self.near.iter().copied())
+        let joins = (0..)
+            .zip(&self.shortlists)
+            .flat_map(|(exit, list)| list.iter().map(move |to| [exit, to.1]));
+        patching::patch(instance, order, self.partners.clone(), joins)
     }
 }
 
@@ -92,10 +122,10 @@ impl Auction<'_> {
     /// An exit's costs. It may not enter the city, or the chain, that it has just left.
     fn row(&self, exit: usize) -> Vec<f64> {
         let node = self.exits[exit];
-        let mut costs = self.instance.source.cost_table(&[self.instance.site(node)], &self.entry_sites);
-        if let Ok(own) = self.entries.binary_search(&self.instance.mate(node)) {
-            costs[own] = f64::INFINITY;
-        }
+        let mut costs =
+            self.instance.source.cost_table(&[self.instance.site(node)], &self.entry_sites);
+        let own = [node, self.instance.mate(node)].map(|own| self.entries.binary_search(&own));
+        own.into_iter().flatten().for_each(|own| costs[own] = f64::INFINITY);
         costs
     }
 
@@ -107,13 +137,17 @@ impl Auction<'_> {
         let first = exit.wrapping_mul(0x9E37_79B1) % blocks;
         for block in (first..blocks).chain(0..first) {
             let range = block * LANES..costs.len().min((block + 1) * LANES);
-            let values = costs[range.clone()].iter().zip(&self.prices[range.clone()]).map(|(c, p)| c + p);
+            let values =
+                costs[range.clone()].iter().zip(&self.prices[range.clone()]).map(|(c, p)| c + p);
             if !values.clone().fold(false, |any, value| any | (value < limit)) {
                 continue;
             }
             for (entry, value) in range.zip(values) {
                 if value < limit {
-                    best.insert(best.partition_point(|held| held.0 <= value), (value, entry as u32));
+                    best.insert(
+                        best.partition_point(|held| held.0 <= value),
+                        (value, entry as u32),
+                    );
                     best.truncate(KEPT + 1);
                     limit = best.get(KEPT).map_or(limit, |last| last.0);
                 }
@@ -165,8 +199,10 @@ impl Auction<'_> {
 
     fn run(&mut self, stop: &Stop) -> Option<()> {
         let size = self.exits.len();
-        let (mut waiting, mut step): (VecDeque<usize>, _) = ((0..size).collect(), self.first_step());
+        let (mut waiting, mut step): (VecDeque<usize>, _) =
+            ((0..size).collect(), self.first_step());
         let (mut first_phase, mut bids, mut largest, mut cap) = (true, 0, step, step);
+        let finest = step / KEPT as f64 / SCALING;
         loop {
             while let Some(exit) = waiting.pop_front() {
                 if self.cheapest(exit).1 > self.shortlists[exit].rest + step {
@@ -191,9 +227,15 @@ impl Auction<'_> {
             }
             let gap: f64 = (0..size).map(|exit| self.regret(exit)).sum();
             let total: f64 = self.held.iter().map(|held| held.0.abs()).sum();
-            let whole = || self.shortlists.iter().flat_map(|list| &list.best).all(|e| e.0.fract() == 0.0);
+            let whole =
+                || self.shortlists.iter().flat_map(|list| &list.best).all(|e| e.0.fract() == 0.0);
             let resolution = 1e-14 * self.prices.iter().copied().fold(largest, f64::max);
-            if gap <= TOLERANCE * total || step <= resolution || (gap < 0.9 && whole()) {
+            let tolerance = if self.instance.directed {
+                TOLERANCE * total
+            } else {
+                0.01 * finest * size as f64
+            };
+            if gap <= tolerance || step <= resolution || (gap < 0.9 && whole()) {
                 return Some(());
             }
             (first_phase, step) = (false, step / SCALING);
@@ -205,16 +247,29 @@ impl Auction<'_> {
     fn finish(self) -> Assignment {
         let nodes = self.instance.node_count();
         let (mut partners, mut penalties) = (vec![NONE; nodes], vec![0.0; nodes]);
-        let mut near = Vec::new();
+        let mut shortlists = vec![Vec::new(); nodes];
         for (exit, &node) in self.exits.iter().enumerate() {
             let entry = self.held[exit].1 as usize;
             let other = self.entries[entry];
             (partners[node as usize], partners[other as usize]) = (other, node);
-            (penalties[node as usize], penalties[other as usize]) = (-self.floor(exit), self.prices[entry]);
-            near.extend(self.shortlists[exit].best.iter().map(|edge| [node, self.entries[edge.1 as usize]]));
+            penalties[node as usize] -= self.floor(exit);
+            penalties[other as usize] += self.prices[entry];
+            let list = self.shortlists[exit].best.iter();
+            shortlists[node as usize]
+                .extend(list.map(|&(cost, at)| (cost, self.entries[at as usize])));
         }
-        let terms = penalties.iter().map(|penalty| -penalty).chain([self.instance.constant_length()]);
-        Assignment { bound: KahanSum::of(terms).at_least(), partners, penalties, near }
+        if !self.instance.directed {
+            penalties.iter_mut().for_each(|penalty| *penalty /= 2.0);
+            return Assignment {
+                bound: f64::NEG_INFINITY,
+                partners: Vec::new(),
+                penalties,
+                shortlists,
+            };
+        }
+        let terms =
+            penalties.iter().map(|penalty| -penalty).chain([self.instance.constant_length()]);
+        Assignment { bound: KahanSum::of(terms).at_least(), partners, penalties, shortlists }
     }
 }
 
@@ -229,7 +284,11 @@ mod tests {
         let (instance, order) = Instance::new(&problem, 0).unwrap();
         let found = Assignment::solve(&instance, &order, &Stop::default())?;
         let successors = (0..4).map(|city| found.partners[2 * city + 1] / 2).collect();
-        Some((successors, found.bound.ceil(), instance.score(&found.patched(&instance, &order)).length()))
+        Some((
+            successors,
+            found.bound.ceil(),
+            instance.score(&found.patched(&instance, &order)).length(),
+        ))
     }
 
     #[test]

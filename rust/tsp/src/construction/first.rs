@@ -1,7 +1,8 @@
 //! Quick tours over the whole instance, for the problems that a space-filling curve serves badly.
 
 use super::fragments::Fragments;
-use crate::geometry::metric::Norm;
+use super::{patching, transport};
+use crate::geometry::metric::Metric;
 use crate::geometry::neighbours;
 use crate::reduction::{Instance, NONE};
 use crate::source::FREE_END;
@@ -13,10 +14,78 @@ pub fn tour(instance: &Instance, order: &[u32], stop: &Stop) -> Option<Vec<u32>>
     match instance.source.metric() {
         _ if stop.is_due() => None,
         None => nearest_neighbour_tour(instance, order, stop),
-        Some(metric) => {
-            instance.has_many_fixed_edges().then(|| greedy_tour(instance, metric.norm, order, stop))
-        }
+        Some(_) if !instance.has_many_fixed_edges() => None,
+        Some(metric) => Some(greedy_tour(instance, metric, order, true, stop)),
     }
+}
+
+/// A second tour of strokes, by a rule that succeeds where the greedy one fails.
+pub fn second_tour(instance: &Instance, order: &[u32], stop: &Stop) -> Option<Vec<u32>> {
+    let metric =
+        instance.source.metric().filter(|_| instance.problem.has_strokes() && !stop.is_due())?;
+    if instance.directed {
+        return transport::tour(instance, metric, order, stop);
+    }
+    has_stray_edges(instance, order).then(|| alternating_tour(instance, metric, order, stop))?
+}
+
+/// Greedy matching leaves long edges where the ends lie along lines, and only a change to every
+/// edge in between would mend them. Taking every other edge of a path through all the ends leaves
+/// none. Two ends may be passed over, and go to the terminals or to each other.
+fn alternating_tour(
+    instance: &Instance,
+    metric: Metric,
+    order: &[u32],
+    stop: &Stop,
+) -> Option<Vec<u32>> {
+    let (ends, terminals): (Vec<u32>, Vec<u32>) =
+        order.iter().partition(|&&node| instance.city(node).is_some());
+    let path = greedy_tour(instance, metric, &ends, false, stop);
+    (!stop.is_due()).then_some(())?;
+    let steps = instance.source.costs_along(&instance.sites(&path, 0..path.len()));
+    let rest = |a: u32, b: u32| match terminals[..] {
+        [one, other] => instance.distance(a, one) + instance.distance(b, other),
+        _ => instance.distance(a, b),
+    };
+    // `change` is what taking the odd steps in place of the even ones costs, up to a place.
+    let (mut change, mut from, mut best) = (0.0, (0.0, 0), (0.0, None));
+    for even in (0..path.len()).step_by(2) {
+        from = if change > from.0 { (change, even) } else { from };
+        change -= steps[even];
+        let cost = change - from.0 + rest(path[from.1], path[even + 1]);
+        best = if cost < best.0 { (cost, Some([from.1, even + 1])) } else { best };
+        change += steps.get(even + 1).unwrap_or(&0.0);
+    }
+    let mut partners = vec![NONE; instance.node_count()];
+    let mut pair = |a: u32, b: u32| (partners[a as usize], partners[b as usize]) = (b, a);
+    let matched = (0..path.len()).filter(|at| best.1.is_none_or(|passed| !passed.contains(at)));
+    matched
+        .map(|at| path[at])
+        .collect::<Vec<_>>()
+        .as_chunks()
+        .0
+        .iter()
+        .for_each(|&[a, b]| pair(a, b));
+    match (best.1.map(|passed| passed.map(|at| path[at])), &terminals[..]) {
+        (Some([a, b]), &[one, other]) => {
+            [[a, one], [b, other]].into_iter().for_each(|[a, b]| pair(a, b))
+        }
+        (Some([a, b]), _) => pair(a, b),
+        (None, _) => {}
+    }
+    let joins = path.windows(3).flat_map(|near| [[near[0], near[1]], [near[0], near[2]]]);
+    Some(patching::patch(instance, order, partners, joins))
+}
+
+/// Whether most of a tour's length is in a few long edges. Among random strokes, the longest
+/// twentieth of a greedy tour's edges holds about a quarter of it.
+fn has_stray_edges(instance: &Instance, order: &[u32]) -> bool {
+    let mut lengths = instance.edge_lengths(order, 0..order.len());
+    lengths.retain(|&length| length > 0.0);
+    let (total, longest) = (lengths.iter().sum::<f64>(), lengths.len() / 20);
+    longest > 0
+        && lengths.select_nth_unstable_by(longest, |a, b| b.total_cmp(a)).0.iter().sum::<f64>()
+            > 0.38 * total
 }
 
 /// Without positions: always on to the nearest node left, so that a run that ends early has a fair
@@ -48,21 +117,37 @@ fn nearest_neighbour_tour(instance: &Instance, order: &[u32], stop: &Stop) -> Op
     Some(tour)
 }
 
-/// For many fixed edges: the greedy heuristic. A cluster cannot build a good subtour when its nodes'
-/// mates lie in other clusters.
-fn greedy_tour(instance: &Instance, norm: Norm, order: &[u32], stop: &Stop) -> Vec<u32> {
-    let (points, node) =
-        (instance.points(order, 0..order.len()), |place: u32| order[place as usize]);
+/// For many fixed edges: the greedy heuristic, with those edges or without. A cluster cannot build
+/// a good subtour when its nodes' mates lie in other clusters.
+fn greedy_tour(
+    instance: &Instance,
+    metric: Metric,
+    order: &[u32],
+    with_fixed: bool,
+    stop: &Stop,
+) -> Vec<u32> {
+    let points = instance.points(order, 0..order.len());
+    let is_exit = |place: u32| instance.is_exit(order[place as usize]);
     let mut fragments = Fragments::new(order.len());
-    let fixed = (0..order.len()).filter(|&place| instance.is_fixed(order, place));
+    let fixed = (0..order.len()).filter(|&place| with_fixed && instance.is_fixed(order, place));
     fixed.for_each(|place| fragments.offer([place as u32, ((place + 1) % order.len()) as u32]));
     let places = fragments.finish(
         |ends| {
-            let site = |at: usize| (points[ends[at] as usize], instance.is_exit(node(ends[at])));
-            neighbours::among(ends.len(), site, instance.directed, norm, stop)
+            neighbours::among(
+                ends.len(),
+                |at| (points[ends[at] as usize], is_exit(ends[at])),
+                instance.directed,
+                metric.norm,
+                stop,
+            )
         },
-        |a, b| instance.distance(node(a), node(b)) as f32,
-        |a, b| instance.may_join(node(a), node(b)),
+        // The top bits of a distance sort as it does, at any scale.
+        |a, b| {
+            f32::from_bits(
+                (metric.distance(points[a as usize], points[b as usize]).to_bits() >> 33) as u32,
+            )
+        },
+        |a, b| instance.may_join(order[a as usize], order[b as usize]),
     );
-    places.into_iter().map(node).collect()
+    places.into_iter().map(|place| order[place as usize]).collect()
 }

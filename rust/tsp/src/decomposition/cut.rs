@@ -155,7 +155,12 @@ impl<'a> Windows<'a> {
 
     /// One window as a task. Each of the `seed_tours` gives the successor of every node in some
     /// tour. Only an instance of one window has an `assignment`.
-    pub fn task(&self, window: usize, seed_tours: &[Vec<u32>], assignment: Option<&Assignment>) -> Task<'a> {
+    pub fn task(
+        &self,
+        window: usize,
+        seed_tours: &[Vec<u32>],
+        assignment: Option<&Assignment>,
+    ) -> Task<'a> {
         let (instance, (nodes, ports)) = (self.instance, self.nodes_of(window));
         let each = || nodes.iter().copied();
         let fixed = (0..nodes.len())

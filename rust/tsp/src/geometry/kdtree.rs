@@ -18,6 +18,8 @@ pub struct Leaf {
     pub axes: [[f64; LANES]; 3],
     pub ids: [u32; LANES],
     pub len: u32,
+    /// How far along the tree's leaves this one is, from 0 to 1.
+    pub place: f32,
 }
 
 impl Leaf {
@@ -56,7 +58,9 @@ impl KdTree {
     pub fn new(mut points: Vec<(Point, u32)>) -> Self {
         let count = points.len().div_ceil(LANES);
         let mut boxes = vec![Bounds::EMPTY; (2 * count).saturating_sub(1)];
-        let mut leaves = vec![Leaf::default(); count];
+        let place = |at: usize| (at as f32 + 0.5) / count as f32;
+        let mut leaves: Vec<Leaf> =
+            (0..count).map(|at| Leaf { place: place(at), ..Leaf::default() }).collect();
         if count > 0 {
             build(&mut points, &mut boxes, &mut leaves);
         }

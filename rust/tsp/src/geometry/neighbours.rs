@@ -18,6 +18,10 @@ pub const NEAREST: usize = 8;
 /// The place of a neighbour that does not exist.
 pub const ABSENT: u32 = u32::MAX;
 
+/// Boxes that one packet looks at, at most. Among random points it needs about 60, and in space 200.
+/// From the centre of a ring all points tie, and without a limit each query would read them all.
+const MOST_LOOKS: usize = 600;
+
 const ID_BITS: u64 = u32::MAX as u64;
 const FAR: f64 = f64::MAX;
 
@@ -169,15 +173,18 @@ fn search<const P: u8>(own: &Leaf, tree: &KdTree) -> Packet {
     let Some(root) = tree.root() else { return packet };
     let middle = own.point(LANES / 2);
     let reach = |subtree: Subtree| size::<P>(tree.boxes[subtree.index as usize].gap(middle));
-    let (mut pending, mut count) = ([root; 32], 1);
-    while count > 0 {
-        count -= 1;
+    let (mut pending, mut count, mut looks) = ([root; 32], 1, 0);
+    while count > 0 && looks < MOST_LOOKS {
+        (count, looks) = (count - 1, looks + 1);
         let subtree = pending[count];
         if !packet.wants::<P>(own, &tree.boxes[subtree.index as usize]) {
             continue;
         }
         if let Some(children) = subtree.children() {
-            let nearer = usize::from(reach(children[1]) < reach(children[0]));
+            // In a heap of equal points, each packet goes its own way, or all would find the same.
+            let [left, right] = children.map(reach);
+            let own_way = own.place * root.leaves as f32 >= children[1].first_leaf as f32;
+            let nearer = usize::from((right < left) | ((right == left) & own_way));
             (pending[count], pending[count + 1]) = (children[1 - nearer], children[nearer]);
             count += 2;
         } else {

@@ -24,6 +24,7 @@ use crate::source::{FREE_END, Site, Source};
 use crate::support::bit_set::BitSet;
 use crate::support::error::Result;
 use crate::support::par;
+use crate::support::sum::KahanSum;
 
 /// The mate of a node that has none.
 pub const NONE: u32 = u32::MAX;
@@ -263,7 +264,10 @@ impl<'a> Instance<'a> {
 
     pub fn score(&self, order: &[u32]) -> Score {
         let sum = |places| {
-            self.edge_lengths(order, places).into_iter().fold(Score::default(), Score::plus)
+            let mut lengths = self.edge_lengths(order, places);
+            let count = lengths.len();
+            lengths.retain(|&length| length != f64::INFINITY);
+            Score { missing: count - lengths.len(), finite: KahanSum::of(lengths).value }
         };
         par::map_ranges(order.len(), sum).into_iter().fold(self.constant, |all, part| Score {
             missing: all.missing + part.missing,

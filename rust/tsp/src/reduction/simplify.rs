@@ -37,7 +37,11 @@ pub struct Simplified<'a> {
 
 impl<'a> Simplified<'a> {
     pub fn unchanged(original: &'a Problem<'a>) -> Self {
-        let problem = Problem { cities: original.cities.borrowed(), route: original.route.clone(), display: None };
+        let problem = Problem {
+            cities: original.cities.borrowed(),
+            route: original.route.clone(),
+            display: None,
+        };
         Self { original, problem, members: Vec::new(), is_faithful: true, is_changed: false }
     }
 
@@ -78,12 +82,17 @@ impl<'a> Simplified<'a> {
             fixed_edges: route.fixed_edges.iter().map(|edge| edge.map(place)).collect(),
         };
         let mut repeated = (0..).zip(&members).filter(|(_, class)| class.len() > 1);
-        self.is_faithful = !repeated.any(|(at, class)| detour_gains(&merged, at, matrix.cost(class[0], class[1])));
-        (self.problem.cities, self.members, self.is_changed) = (Cities::Matrix(merged), members, true);
+        self.is_faithful =
+            !repeated.any(|(at, class)| detour_gains(&merged, at, matrix.cost(class[0], class[1])));
+        (self.problem.cities, self.members, self.is_changed) =
+            (Cities::Matrix(merged), members, true);
     }
 
     fn level(&mut self) {
-        let (Cities::Matrix(matrix), route) = (&mut self.problem.cities, &self.problem.route) else { return };
+        let (Cities::Matrix(matrix), route) = (&mut self.problem.cities, &self.problem.route)
+        else {
+            return;
+        };
         // A free end would rather lie low, so a path may have one only on flat ground.
         let ends_are_set = !route.is_path() || route.start.and(route.end).is_some();
         if !matrix.is_symmetric() && route.fixed_edges.is_empty() {
@@ -105,8 +114,10 @@ impl<'a> Simplified<'a> {
         if !self.is_changed {
             return tour;
         }
-        let each = |&city: &u32| self.members.get(city as usize).cloned().unwrap_or_else(|| vec![city]);
-        let (tour, route): (Vec<u32>, _) = (tour.iter().flat_map(each).collect(), &self.original.route);
+        let each =
+            |&city: &u32| self.members.get(city as usize).cloned().unwrap_or_else(|| vec![city]);
+        let (tour, route): (Vec<u32>, _) =
+            (tour.iter().flat_map(each).collect(), &self.original.route);
         let mut turned = tour.clone();
         turned[usize::from(!route.is_path())..].reverse();
         let is_pinned = route.is_path() && route.start.or(route.end).is_some();
@@ -127,7 +138,13 @@ fn twins(matrix: &Matrix, named: &[bool]) -> Vec<Vec<u32>> {
     let entry = |cost: f64, column: u32| mix((cost + 0.0).to_bits(), column.into());
     // Twins agree in every column but their own two. A row's own column is given the row's least
     // cost, which is what its twin has there.
-    let least = |row: u32| cities.clone().filter(|&to| to != row).map(|to| matrix.cost(row, to)).fold(f64::INFINITY, f64::min);
+    let least = |row: u32| {
+        cities
+            .clone()
+            .filter(|&to| to != row)
+            .map(|to| matrix.cost(row, to))
+            .fold(f64::INFINITY, f64::min)
+    };
     let hash = |row: u32, step: usize| {
         let cost = |to: u32| if to == row { least(row) } else { matrix.cost(row, to) };
         cities.clone().step_by(step).fold(0_u64, |sum, to| sum.wrapping_add(entry(cost(to), to)))
@@ -168,5 +185,6 @@ fn detour_gains(matrix: &Matrix, place: u32, between: f64) -> bool {
         let detour = matrix.cost(from, place) + matrix.cost(place, to);
         from != to && detour + 1e-12 * detour.abs() < matrix.cost(from, to) + between
     };
-    between == f64::INFINITY || witnesses.iter().any(|&from| witnesses.iter().any(|&to| gains(from, to)))
+    between == f64::INFINITY
+        || witnesses.iter().any(|&from| witnesses.iter().any(|&to| gains(from, to)))
 }

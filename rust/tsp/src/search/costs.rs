@@ -24,9 +24,11 @@ impl<'a> Costs<'a> {
     pub fn new(task: &'a Task<'a>) -> Self {
         let scaled = |penalty: &f64| penalty * task.source.scale();
         // The prices of an assignment that needs a "no road" entry are of no use at this scale.
-        let fit = task.penalties.iter().all(|penalty| scaled(penalty).abs() < MISSING as f64 / 16.0);
+        let fit =
+            task.penalties.iter().all(|penalty| scaled(penalty).abs() < MISSING as f64 / 16.0);
         let given = task.penalties.iter().filter(|_| fit).map(|penalty| scaled(penalty) as Cost);
-        let (penalties, mates) = (given.chain(std::iter::repeat(0)).take(task.len()).collect(), task.mates());
+        let (penalties, mates) =
+            (given.chain(std::iter::repeat(0)).take(task.len()).collect(), task.mates());
         Self { source: &task.source, penalties, mates, exits: &task.exits }
     }
 

@@ -27,6 +27,8 @@ pub struct Graph {
     pub edges: Vec<Edge>,
     /// The size of cost differences around each node: about a local edge length.
     pub units: NodeMap<f32>,
+    /// Their median.
+    pub usual_unit: f32,
     /// The penalties when the graph was made. They may be far larger than the differences between
     /// edges, which 32-bit floats would then lose; so only changes to them are kept as floats.
     pub base: NodeMap<Cost>,
@@ -65,7 +67,8 @@ impl Graph {
                 add(a, b, false);
             }
         }
-        let mut graph = Self { edges, units: units(costs, lists), base: costs.penalties.clone() };
+        let (units, usual_unit) = units(costs, lists);
+        let mut graph = Self { edges, units, usual_unit, base: costs.penalties.clone() };
         graph.connect_clusters(costs, lists, stop);
         graph.connect_free_ends(costs, lists);
         graph
@@ -96,11 +99,16 @@ impl Graph {
         }
         let mut clusters = UnionFind::new(costs.len());
         let near = costs.nodes().zip(lists).flat_map(|(a, list)| {
-            list.nearest.into_iter().take(TIES).filter(|&b| b != ABSENT).map(move |b| [a, b as Node])
+            list.nearest
+                .into_iter()
+                .take(TIES)
+                .filter(|&b| b != ABSENT)
+                .map(move |b| [a, b as Node])
         });
         let mut ties: Vec<[Node; 2]> = near.chain(costs.fixed_edges()).collect();
         while ties.iter().filter(|[a, b]| clusters.unite((*a).into(), (*b).into())).count() > 0 {
-            ties = costs.bridges(&clusters.labels().iter().map(|&label| label as Node).collect(), stop);
+            ties = costs
+                .bridges(&clusters.labels().iter().map(|&label| label as Node).collect(), stop);
             self.extend(ties.iter().copied(), true, costs);
             // Only each node's best bridge ties clusters together.
             ties.dedup_by_key(|edge| edge[0]);
@@ -155,7 +163,7 @@ impl Graph {
 }
 
 /// The factors make a unit about one edge of a good tour, among uniform points in the plane.
-fn units(costs: &Costs, lists: &[Neighbours]) -> NodeMap<f32> {
+fn units(costs: &Costs, lists: &[Neighbours]) -> (NodeMap<f32>, f32) {
     let unit = |(node, list): (Node, &Neighbours)| {
         let known = list.nearest.partition_point(|&other| other != ABSENT);
         let cost = |rank: usize| costs.get(node, list.nearest[rank.min(known - 1)] as Node) as f32;
@@ -177,5 +185,5 @@ fn units(costs: &Costs, lists: &[Neighbours]) -> NodeMap<f32> {
     // Neighbours that all tie, or that include a "no road" entry, say nothing of the scale.
     let most = if costs.source.is_metric() { f32::INFINITY } else { 1000.0 * typical };
     units.iter_mut().filter(|unit| **unit <= 0.0 || **unit > most).for_each(|unit| *unit = typical);
-    units
+    (units, typical)
 }

@@ -30,7 +30,16 @@ impl<'a> Task<'a> {
     /// A task without directions, seed tours or parameters.
     pub fn new(source: Piece<'a>, fixed: Vec<bool>) -> Self {
         let parameters = SearchParameters::default();
-        Self { source, fixed, exits: Vec::new(), seed_tours: Vec::new(), assigned: Vec::new(), penalties: Vec::new(), parameters, seed: 0 }
+        Self {
+            source,
+            fixed,
+            exits: Vec::new(),
+            seed_tours: Vec::new(),
+            assigned: Vec::new(),
+            penalties: Vec::new(),
+            parameters,
+            seed: 0,
+        }
     }
 
     /// The task over some of an instance's nodes, still without seed tours or parameters.
@@ -49,9 +58,12 @@ impl<'a> Task<'a> {
     /// Starts the task, which must be over all of the instance's `nodes`, from their assignment.
     pub fn with_assignment(self, nodes: &[u32], assignment: Option<&Assignment>) -> Self {
         let Some(Assignment { partners, penalties, .. }) = assignment else { return self };
-        let mut local = vec![NO_NODE; partners.len()];
+        let mut local = vec![NO_NODE; penalties.len()];
         nodes.iter().zip(0..).for_each(|(&node, at)| local[node as usize] = at);
-        let edges = nodes.iter().zip(0..).map(|(&node, at)| [at, local[partners[node as usize] as usize]]);
+        let edges = nodes
+            .iter()
+            .zip(0..)
+            .filter_map(|(&node, at)| Some([at, local[*partners.get(node as usize)? as usize]]));
         Self {
             assigned: edges.filter(|edge| edge[0] < edge[1]).collect(),
             penalties: nodes.iter().map(|&node| penalties[node as usize]).collect(),

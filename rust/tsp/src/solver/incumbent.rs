@@ -1,8 +1,8 @@
 //! The best tour of a run so far.
 
 use crate::construction::assignment::Assignment;
-use crate::reduction::simplify::Simplified;
 use crate::model::solution::Solution;
+use crate::reduction::simplify::Simplified;
 use crate::reduction::{Instance, Score, present, stuck};
 use crate::runtime::control::Run;
 use crate::support::error::{Error, Result};
@@ -16,12 +16,17 @@ pub struct Incumbent<'a> {
     pub score: Score,
     /// If the caller gave several initial tours, the successor of each node in each.
     pub seed_tours: Vec<Vec<u32>>,
-    /// For a directed matrix, the assignment relaxation.
+    /// The assignment relaxation, where the search needs it.
     pub assignment: Option<Assignment>,
 }
 
 impl<'a> Incumbent<'a> {
-    pub fn new(simple: &'a Simplified, instance: &'a Instance, order: Vec<u32>, run: &mut Run) -> Self {
+    pub fn new(
+        simple: &'a Simplified,
+        instance: &'a Instance,
+        order: Vec<u32>,
+        run: &mut Run,
+    ) -> Self {
         let score = run.work(|_| instance.score(&order));
         Self { simple, instance, order, score, seed_tours: Vec::new(), assignment: None }
     }
@@ -63,7 +68,9 @@ impl<'a> Incumbent<'a> {
 
     /// Whether the tour is as short as the assignment, so that no search could gain.
     pub fn meets_bound(&self) -> bool {
-        let Some(assignment) = &self.assignment else { return false };
+        let Some(assignment) = self.assignment.as_ref().filter(|_| self.instance.directed) else {
+            return false;
+        };
         let gap = self.score.length() - assignment.bound;
         gap <= 1e-10 * assignment.bound.abs() || (gap < 1.0 && self.instance.source.is_whole())
     }
@@ -77,12 +84,18 @@ impl<'a> Incumbent<'a> {
     ) -> Result<Solution> {
         let problem = self.simple.original;
         let (length, tour, flipped) = run.work(|_| {
-            let measure = |(tour, flipped): (Vec<u32>, Vec<bool>)| (problem.length(&tour, &flipped), tour, flipped);
+            let measure = |(tour, flipped): (Vec<u32>, Vec<bool>)| {
+                (problem.length(&tour, &flipped), tour, flipped)
+            };
             // Under rounding, a tour that keeps equal points apart can beat any that joins them.
             let given = initial.iter().map(|tour| measure(present(problem, tour)));
-            given.fold(measure(self.route(&self.order)), |a, b| if b.0.value() < a.0.value() { b } else { a })
+            given.fold(measure(self.route(&self.order)), |a, b| {
+                if b.0.value() < a.0.value() { b } else { a }
+            })
         });
-        if !length.value().is_finite() && (stop_reason != StopReason::Interrupted || self.score.missing == 0) {
+        if !length.value().is_finite()
+            && (stop_reason != StopReason::Interrupted || self.score.missing == 0)
+        {
             return Err(Error::NoFiniteTour(stuck::describe(problem, &tour)));
         }
         run.checkpoint(&tour);

@@ -3,20 +3,20 @@
 pub mod batch;
 pub mod clusters;
 mod incumbent;
+mod opening;
 mod planner;
 mod rounds;
 
 use self::incumbent::Incumbent;
 use self::planner::{Outline, Planner};
 use crate::bound;
-use crate::construction::assignment::Assignment;
-use crate::reduction::simplify::Simplified;
-use crate::construction::{first, held_karp};
+use crate::construction::held_karp;
 use crate::decomposition::uncross::uncross;
 use crate::model::options::{Method, Options};
 use crate::model::problem::Problem;
 use crate::model::solution::Solution;
 use crate::reduction::Instance;
+use crate::reduction::simplify::Simplified;
 use crate::runtime::control::{Control, Run};
 use crate::support::error::Result;
 use crate::support::memory;
@@ -94,7 +94,12 @@ fn solve_on(
 }
 
 /// Solves a simpler problem in place of the caller's, or failing that, before it.
-fn find_route(problem: &Problem, options: &Options, outline: Outline, run: &mut Run) -> Result<Solution> {
+fn find_route(
+    problem: &Problem,
+    options: &Options,
+    outline: Outline,
+    run: &mut Run,
+) -> Result<Solution> {
     let simple = run.work(|_| Simplified::new(problem));
     if simple.is_faithful {
         return search(&simple, options, outline, run);
@@ -109,7 +114,12 @@ fn find_route(problem: &Problem, options: &Options, outline: Outline, run: &mut 
     search(&Simplified::unchanged(problem), &seeded, outline, run)
 }
 
-fn search(simple: &Simplified, options: &Options, outline: Outline, run: &mut Run) -> Result<Solution> {
+fn search(
+    simple: &Simplified,
+    options: &Options,
+    outline: Outline,
+    run: &mut Run,
+) -> Result<Solution> {
     let (began, problem) = (run.seconds(), &simple.problem);
     let (instance, order) = run.work(|_| Instance::new(problem, held_karp::MAX_UNITS))?;
     let mut best = Incumbent::new(simple, &instance, order, run);
@@ -125,7 +135,7 @@ fn search(simple: &Simplified, options: &Options, outline: Outline, run: &mut Ru
     shortest.into_iter().for_each(|order| best.offer(order, run));
     best.report(run);
     if !solved {
-        construct(&mut best, run);
+        opening::construct(&mut best, options, run);
         let planner = Planner::new(&instance, best.order.len(), options, outline);
         rounds::improve(&mut best, planner, options.seed, run);
     }
@@ -138,23 +148,6 @@ fn search(simple: &Simplified, options: &Options, outline: Outline, run: &mut Ru
         reason = run.stop.reason().or(reason);
     }
     best.into_solution(&options.initial, reason.unwrap_or(StopReason::Completed), run)
-}
-
-/// Offers the first tours of the problems that a space-filling curve serves badly.
-fn construct(best: &mut Incumbent, run: &mut Run) {
-    let (instance, before) = (best.instance, best.score);
-    if let Some(order) = run.work(|stop| first::tour(instance, &best.order, stop)) {
-        best.offer(order, run);
-    }
-    if instance.directed && !instance.is_spatial() {
-        best.assignment = run.work(|stop| Assignment::solve(instance, &best.order, stop));
-        if let Some(order) = run.work(|_| Some(best.assignment.as_ref()?.patched(instance, &best.order))) {
-            best.offer(order, run);
-        }
-    }
-    if best.score < before {
-        best.report(run);
-    }
 }
 
 fn check_bound(problem: &Problem, threads: usize) -> Result<()> {

@@ -22,7 +22,9 @@ use crate::support::stop::{Stop, StopReason};
 /// Runs the planner's rounds, until it has no more or the run is stopped.
 pub fn improve(best: &mut Incumbent, mut planner: Planner, seed: u64, run: &mut Run) {
     let mut borders = None;
-    while let Some(round) = planner.next(best.score.length(), &run.stop).filter(|_| !best.meets_bound()) {
+    while let Some(round) =
+        planner.next(best.score.length(), &run.stop).filter(|_| !best.meets_bound())
+    {
         run.progress.phase = round.phase();
         let (instance, order) = (best.instance, &best.order);
         let seed = mix(seed, run.progress.round.into());

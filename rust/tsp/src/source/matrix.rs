@@ -63,7 +63,8 @@ impl<'a> Matrix<'a> {
         let entries = entries.into();
         Self::check_size(size)?;
         require!(entries.len() == size * size, "distances must be a square matrix");
-        let is_bad = |entry: &f64| entry.partial_cmp(&f64::NEG_INFINITY).is_none_or(|order| order.is_eq());
+        let is_bad =
+            |entry: &f64| entry.partial_cmp(&f64::NEG_INFINITY).is_none_or(|order| order.is_eq());
         for (at, entry) in suspects(&entries, is_bad) {
             require!(
                 at / size == at % size,
@@ -121,22 +122,27 @@ impl<'a> Matrix<'a> {
         const NOISE: [f64; 2] = [3e-4, 1e-2];
         const SAMPLED_ROWS: usize = 16;
         let climb = |to: Site| (self.cost(0, to) - self.cost(to, 0)) / 2.0;
-        let height = |to: Site| if sloping && to > 0 && climb(to).is_finite() { climb(to) } else { 0.0 };
+        let height =
+            |to: Site| if sloping && to > 0 && climb(to).is_finite() { climb(to) } else { 0.0 };
         let heights: Vec<f64> = (0..self.size as Site).map(height).collect();
         let spread = |from: usize| {
             let others = (0..self.size).filter(|&to| to != from);
-            let mut costs: Vec<f64> = others.map(|to| self.row(from as Site)[to] - heights[to]).collect();
+            let mut costs: Vec<f64> =
+                others.map(|to| self.row(from as Site)[to] - heights[to]).collect();
             costs.sort_unstable_by(f64::total_cmp);
             Some(costs[NEAREST] - costs[0]).filter(|spread| spread.is_finite()).unwrap_or(0.0)
         };
-        let mut spreads: Vec<f64> = (0..self.size).step_by(self.size.div_ceil(SAMPLED_ROWS)).map(spread).collect();
+        let mut spreads: Vec<f64> =
+            (0..self.size).step_by(self.size.div_ceil(SAMPLED_ROWS)).map(spread).collect();
         spreads.sort_unstable_by(f64::total_cmp);
         let (spread, mut total, mut count) = (spreads[spreads.len() / 4], 0.0, 0.0);
         let is_quiet = |[row, column]: [usize; 2]| {
-            let [down, up] = [row * self.size + column, column * self.size + row].map(|at| self.entries[at]);
+            let [down, up] =
+                [row * self.size + column, column * self.size + row].map(|at| self.entries[at]);
             let noise = (down - up + 2.0 * (heights[row] - heights[column])).abs();
             let both_missing = down.min(up) == f64::INFINITY;
-            (total, count) = if both_missing { (total, count) } else { (total + noise, count + 1.0) };
+            (total, count) =
+                if both_missing { (total, count) } else { (total + noise, count + 1.0) };
             both_missing || noise <= NOISE[1] * spread
         };
         self.symmetric = cells(self.size).all(is_quiet) && total <= NOISE[0] * spread * count;
@@ -169,11 +175,17 @@ impl<'a> Matrix<'a> {
 }
 
 /// The entries that `is_suspect` accepts, with their indices. Blocks without any are passed quickly.
-fn suspects(entries: &[f64], is_suspect: impl Fn(&f64) -> bool + Copy) -> impl Iterator<Item = (usize, f64)> {
+fn suspects(
+    entries: &[f64],
+    is_suspect: impl Fn(&f64) -> bool + Copy,
+) -> impl Iterator<Item = (usize, f64)> {
     const BLOCK: usize = 64;
     let blocks = (0..).step_by(BLOCK).zip(entries.chunks(BLOCK));
-    let suspect = blocks.filter(move |(_, block)| block.iter().fold(false, |any, at| any | is_suspect(at)));
-    suspect.flat_map(move |(first, block)| (first..).zip(block.iter().copied()).filter(move |at| is_suspect(&at.1)))
+    let suspect =
+        blocks.filter(move |(_, block)| block.iter().fold(false, |any, at| any | is_suspect(at)));
+    suspect.flat_map(move |(first, block)| {
+        (first..).zip(block.iter().copied()).filter(move |at| is_suspect(&at.1))
+    })
 }
 
 /// Refuses a matrix whose only negative entry is a number that people write for "no road".
@@ -186,9 +198,7 @@ fn refuse_a_marker(entries: &[f64], size: usize) -> Result<()> {
         || marker == -1.0
         || [99.0, 999.0, 9999.0, 99999.0].contains(&-marker.trunc());
     require!(
-        !usual
-            || negative.any(|at| at.1 != marker)
-            || costs().all(|c| c.abs() == 1.0),
+        !usual || negative.any(|at| at.1 != marker) || costs().all(|c| c.abs() == 1.0),
         "distances: {marker} is the only negative entry. If it marks a missing edge, give \
          missing={marker} (--missing {marker}); if it is a cost, give missing=inf (--missing inf)"
     );
@@ -221,7 +231,9 @@ impl Source for Matrix<'_> {
         match (from.max(to), from.min(to)) {
             (FREE_END, _) => 0.0,
             _ if self.heights.is_empty() => self.row(from)[to as usize],
-            (row, column) => self.row(row)[column as usize] + (self.height(row) - self.height(column)),
+            (row, column) => {
+                self.row(row)[column as usize] + (self.height(row) - self.height(column))
+            }
         }
     }
 
@@ -241,7 +253,9 @@ impl Source for Matrix<'_> {
     fn is_whole(&self) -> bool {
         let is_whole = |row: usize| {
             let costs = self.row(row as Site).iter().enumerate();
-            costs.fold(true, |all, (to, &cost)| all & ((to == row) | (cost.abs() >= 2f64.powi(52)) | (cost == (cost as i64) as f64)))
+            costs.fold(true, |all, (to, &cost)| {
+                all & ((to == row) | (cost.abs() >= 2f64.powi(52)) | (cost == (cost as i64) as f64))
+            })
         };
         self.heights.is_empty() && (0..self.size).all(is_whole)
     }

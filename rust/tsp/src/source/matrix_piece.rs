@@ -4,7 +4,9 @@
 //! So those read rows in order, and compare the caller's own numbers rather than integers.
 
 use super::matrix::Matrix;
-use super::{FREE_END, LocalSource, MISSING, Prices, RANGE_BITS, Site, Source, spare_bits};
+use super::{
+    FREE_END, LocalSource, Prices, RANGE_BITS, Site, Source, USUAL_BITS, quantise, spare_bits,
+};
 use crate::geometry::neighbours::{ABSENT, NEAREST, Neighbours};
 use crate::support::node::{Cost, NO_NODE, Node, NodeMap};
 use crate::support::stop::Stop;
@@ -61,20 +63,25 @@ impl<'a> MatrixPiece<'a> {
         let entries = lines.partition_point(|line| !line.exit);
         let mut lists = vec![[Offer::NONE; NEAREST]; nodes.len()];
         // Apart from the lines, so that the innermost loop reads little.
-        let columns: Vec<(Site, Node, f64)> = lines.iter().map(|to| (to.site, group(to.node), to.in_column)).collect();
+        let columns: Vec<(Site, Node, f64)> =
+            lines.iter().map(|to| (to.site, group(to.node), to.in_column)).collect();
         let mut limits = vec![f64::MAX; lines.len()];
         let first = if prices.exits.is_empty() { 0 } else { entries };
         for (at, from) in lines.iter().enumerate().skip(first).take_while(|_| !stop.is_due()) {
-            let (row, own_group, mut own_limit) = (self.matrix.row(from.site), group(from.node), f64::MAX);
+            let (row, own_group, mut own_limit) =
+                (self.matrix.row(from.site), group(from.node), f64::MAX);
             let others = columns[..at.min(entries)].iter().zip(&mut limits).zip(&lines);
             for ((&(site, group, in_column), limit), to) in others {
                 let weight = row[site as usize] + (from.in_row + in_column);
-                if ((weight <= own_limit) | (weight <= *limit)) & (group != own_group) && to.node != prices.mates[from.node] {
+                if ((weight <= own_limit) | (weight <= *limit)) & (group != own_group)
+                    && to.node != prices.mates[from.node]
+                {
                     // A scrambled index breaks ties, or equal costs would send all to the same few.
                     let tie = (from.index ^ to.index).wrapping_mul(0x9E37_79B1);
                     let offer = Offer { weight, tie, index: to.index, group };
                     own_limit = offer.make(&mut lists[from.index as usize][..count]);
-                    *limit = Offer { index: from.index, group: own_group, ..offer }.make(&mut lists[to.index as usize][..count]);
+                    *limit = Offer { index: from.index, group: own_group, ..offer }
+                        .make(&mut lists[to.index as usize][..count]);
                 }
             }
             limits[at] = own_limit;
@@ -104,7 +111,10 @@ impl LocalSource for MatrixPiece<'_> {
     }
 
     fn neighbours(&self, nodes: &[Node], prices: Prices, stop: &Stop) -> Vec<Neighbours> {
-        let found = |list: &Nearest| Neighbours { nearest: list.map(|offer| offer.index), ..Neighbours::NONE };
+        let found = |list: &Nearest| Neighbours {
+            nearest: list.map(|offer| offer.index),
+            ..Neighbours::NONE
+        };
         self.scan(nodes, |node| node, NEAREST, prices, stop).iter().map(found).collect()
     }
 
@@ -112,13 +122,19 @@ impl LocalSource for MatrixPiece<'_> {
         /// As many as a point has quadrants.
         const BRIDGES: usize = 4;
         let nodes: Vec<Node> = (0..self.sites.len() as Node).collect();
-        let others = nodes.iter().filter(|&&node| groups[node] == node && !self.is_free_end(node)).count().saturating_sub(1);
+        let others = nodes
+            .iter()
+            .filter(|&&node| groups[node] == node && !self.is_free_end(node))
+            .count()
+            .saturating_sub(1);
         if others == 0 {
             return Vec::new();
         }
         let lists = self.scan(&nodes, |node| groups[node], others.min(BRIDGES), prices, stop);
         let edges = |(&node, list): (&Node, Nearest)| {
-            list.into_iter().filter(|offer| offer.index != ABSENT).map(move |offer| [node, offer.index as Node])
+            list.into_iter()
+                .filter(|offer| offer.index != ABSENT)
+                .map(move |offer| [node, offer.index as Node])
         };
         nodes.iter().zip(lists).flat_map(edges).collect()
     }
@@ -158,11 +174,10 @@ impl Offer {
 fn scale(matrix: &Matrix) -> f64 {
     /// Enough rows to find the order of magnitude.
     const SAMPLED_ROWS: usize = 64;
-    /// A typical row's least entry keeps at least this many bits.
-    const SMALL_ENTRY_BITS: i32 = 14;
     let (size, mut largest, mut smallest) = (matrix.size(), 0.0_f64, Vec::new());
     for row in (0..size).step_by(size.div_ceil(SAMPLED_ROWS)) {
-        let entries = (0..size).filter(|&to| to != row).map(|to| matrix.cost(row as Site, to as Site).abs());
+        let entries =
+            (0..size).filter(|&to| to != row).map(|to| matrix.cost(row as Site, to as Site).abs());
         let entries = entries.filter(|&entry| entry > 0.0 && entry.is_finite());
         largest = entries.clone().fold(largest, f64::max);
         smallest.extend(entries.reduce(f64::min));
@@ -170,23 +185,7 @@ fn scale(matrix: &Matrix) -> f64 {
     smallest.sort_by(f64::total_cmp);
     let typical = smallest.get(smallest.len() / 4).copied().unwrap_or(1.0);
     let bits = spare_bits(RANGE_BITS - 2, largest.max(typical));
-    2f64.powi(bits.max(spare_bits(SMALL_ENTRY_BITS, typical)))
-}
-
-/// Scales an entry. Huge ones, as written for "no road", keep their order on a logarithmic scale.
-#[inline]
-fn quantise(entry: f64, scale: f64) -> Cost {
-    const LIMIT: f64 = (1_u64 << RANGE_BITS) as f64;
-    let scaled = entry * scale;
-    if scaled.abs() <= LIMIT {
-        scaled as Cost
-    } else if entry == f64::INFINITY {
-        MISSING
-    } else {
-        // A float's bits grow as its logarithm. Shifted so, the largest stays far below MISSING.
-        let excess = (scaled.abs().to_bits() - LIMIT.to_bits()) >> 17;
-        (LIMIT as Cost + excess as Cost) * scaled.signum() as Cost
-    }
+    2f64.powi(bits.max(spare_bits(USUAL_BITS, typical)))
 }
 
 #[cfg(test)]

@@ -33,6 +33,8 @@ pub const FREE_END: Site = Site::MAX;
 /// In a piece, the dearest real edge costs about this power of two. That leaves room in 64 bits
 /// for penalties, and for the sum of a whole window's edges.
 const RANGE_BITS: i32 = 44;
+/// A usual edge of a tour keeps at least this many bits, even if the dearest must be compressed.
+const USUAL_BITS: i32 = 14;
 /// In a piece, the cost of an edge that the problem lacks. One less of them outweighs any move.
 pub const MISSING: Cost = 1 << 52;
 
@@ -164,4 +166,20 @@ impl<'a> std::ops::Deref for Piece<'a> {
 /// How many doublings bring `size` up to about `2^bits`. The limits keep `2^result` finite.
 fn spare_bits(bits: i32, size: f64) -> i32 {
     (f64::from(bits) - size.log2()).floor().clamp(-1000.0, 1000.0) as i32
+}
+
+/// Scales a cost. Huge ones, as written for "no road", keep their order on a logarithmic scale.
+#[inline]
+fn quantise(cost: f64, scale: f64) -> Cost {
+    const LIMIT: f64 = (1_u64 << RANGE_BITS) as f64;
+    let scaled = cost * scale;
+    if scaled.abs() <= LIMIT {
+        scaled as Cost
+    } else if cost == f64::INFINITY {
+        MISSING
+    } else {
+        // A float's bits grow as its logarithm. Shifted so, the largest stays far below MISSING.
+        let excess = (scaled.abs().to_bits() - LIMIT.to_bits()) >> 17;
+        (LIMIT as Cost + excess as Cost) * scaled.signum() as Cost
+    }
 }

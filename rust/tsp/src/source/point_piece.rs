@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{LocalSource, Prices, RANGE_BITS, spare_bits};
+use super::{LocalSource, Prices, RANGE_BITS, USUAL_BITS, quantise, spare_bits};
 use crate::geometry::metric::{Metric, Norm, Point, Rounding};
 use crate::geometry::neighbours::{self, Neighbours};
 use crate::geometry::{Bounds, is_somewhere};
@@ -17,25 +17,31 @@ pub struct PointPiece {
     /// Scaled, and with the two widest axes first.
     points: NodeMap<Point>,
     metric: Metric,
-    /// Multiplies a distance before it is rounded. Only the globe needs it: its points cannot be
-    /// scaled.
+    /// Multiplies a distance before it is rounded, where the points themselves cannot be scaled.
     stretch: f64,
+    /// Whether some edges are so much longer than the usual that their costs are compressed.
+    compressed: bool,
     /// Doublings after rounding.
     shift: u32,
     scale: f64,
+    unit: f64,
 }
 
 impl PointPiece {
     pub fn new(metric: Metric, mut points: Vec<Point>) -> Self {
         let bounds = Bounds::around(points.iter().copied());
-        let spare_bits = spare_bits(RANGE_BITS, metric.norm.of_any_gap(bounds.extent()));
+        let fitting = spare_bits(RANGE_BITS, metric.norm.of_any_gap(bounds.extent()));
+        let resolving =
+            usual_gap(metric.norm, &points).map_or(fitting, |gap| spare_bits(USUAL_BITS, gap));
+        let (spare_bits, compressed) = (fitting.max(resolving), resolving > fitting);
         let (rounding, scale, shift) = match metric.rounding {
             Rounding::None => (Rounding::Nearest, 2f64.powi(spare_bits), 0),
             _ if spare_bits < 0 => (Rounding::Nearest, 2f64.powi(spare_bits), 0),
             rounding => (rounding, 1.0, spare_bits.min(RANGE_BITS) as u32),
         };
         // Scaling a flat metric's points by a power of two is exact, and keeps squares in range.
-        let (flat, axes) = (metric.norm.radius().is_none() && scale != 1.0, bounds.axes_by_width());
+        let (flat, axes) =
+            (metric.norm.radius().is_none() && scale != 1.0 && !compressed, bounds.axes_by_width());
         for point in &mut points {
             *point = axes.map(|i| if flat { (point[i] - bounds.low[i]) * scale } else { point[i] });
         }
@@ -43,9 +49,16 @@ impl PointPiece {
             points: points.into_iter().collect(),
             metric: Metric { rounding, ..metric },
             stretch: if flat { 1.0 } else { scale },
+            compressed,
             shift,
+            unit: 1.0,
             scale: scale * 2f64.powi(shift as i32),
         }
+    }
+
+    /// The same piece, where one unit between its points is this much of the caller's length.
+    pub(super) fn in_units_of(self, unit: f64) -> Self {
+        Self { unit, ..self }
     }
 
     #[inline(always)]
@@ -56,7 +69,7 @@ impl PointPiece {
 
     #[inline(always)]
     pub(super) fn is_euclidean(&self) -> bool {
-        self.metric.norm == Norm::Euclidean
+        (self.metric.norm == Norm::Euclidean) & !self.compressed
     }
 
     /// The cost, with the norm known to the compiler.
@@ -66,14 +79,39 @@ impl PointPiece {
     }
 }
 
+/// A short distance between two points in a row, which are often neighbours.
+fn usual_gap(norm: Norm, points: &[Point]) -> Option<f64> {
+    // An odd stride sees both the strokes and the travel between them.
+    let pairs = points.windows(2).step_by((points.len() / 64) | 1);
+    let mut gaps: Vec<f64> = pairs
+        .map(|pair| norm.of_any_gap(std::array::from_fn(|i| pair[0][i] - pair[1][i])))
+        .collect();
+    gaps.retain(|&gap| gap > 0.0);
+    gaps.sort_unstable_by(f64::total_cmp);
+    gaps.get(gaps.len() / 3).copied()
+}
+
 impl LocalSource for PointPiece {
     #[inline]
     fn cost(&self, a: Node, b: Node) -> Cost {
-        self.measure(self.metric.norm, self.stretch, a, b)
+        if !self.compressed {
+            return self.measure(self.metric.norm, self.stretch, a, b);
+        }
+        let [a, b] = [a, b].map(|node| self.points[node]);
+        let metric = if self.shift > 0 {
+            self.metric
+        } else {
+            Metric { rounding: Rounding::None, ..self.metric }
+        };
+        if is_somewhere(a) && is_somewhere(b) {
+            quantise(metric.distance(a, b), self.scale)
+        } else {
+            0
+        }
     }
 
     fn scale(&self) -> f64 {
-        self.scale
+        self.scale / self.unit
     }
 
     fn is_free_end(&self, node: Node) -> bool {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{FREE_END, Piece, PointPiece, Site, Source};
+use super::{FREE_END, Piece, PointPiece, Site, Source, spare_bits};
 use crate::geometry::metric::{Metric, Norm, Point, Rounding};
 use crate::geometry::{NOWHERE, is_somewhere};
 use crate::support::error::{Result, require};
@@ -117,24 +117,43 @@ impl<'a> Points<'a> {
 pub struct PointSource<'a> {
     points: &'a Points<'a>,
     home: Point,
-    /// On the globe, the unit vector of each point, if they have been worked out in advance.
+    /// The positions, where working them out in advance pays: unit vectors on the globe, and tiny
+    /// coordinates scaled up so that their squares do not vanish.
     vectors: Vec<Point>,
+    /// The caller's length of one unit between positions.
+    unit: f64,
 }
 
 impl<'a> PointSource<'a> {
-    /// `often` says that each point will be read many times, so that preparing them pays.
+    /// `often` says that each point will be read many times.
     pub fn new(points: &'a Points, home: Option<&Points>, often: bool) -> Self {
-        let prepared = often && points.metric.norm.radius().is_some();
-        let mut vectors = vec![[0.0; 3]; if prepared { points.len() } else { 0 }];
+        const TINY: f64 = 1e-100;
+        let (on_globe, rounded) =
+            (points.metric.norm.radius().is_some(), points.metric.rounding != Rounding::None);
+        let mut all =
+            points.coordinates.iter().chain(home.iter().flat_map(|home| home.coordinates()));
+        let largest =
+            all.try_fold(0.0, |largest, at| (at.abs() < TINY).then_some(at.abs().max(largest)));
+        let tiny = largest.filter(|&largest| often && !on_globe && !rounded && largest > 0.0);
+        let unit = tiny.map_or(1.0, |largest| 2f64.powi(-spare_bits(0, largest)));
+        let position = |points: &Points, index: usize| points.embedded(index).map(|at| at / unit);
+        let mut vectors =
+            vec![[0.0; 3]; if often && (on_globe || unit != 1.0) { points.len() } else { 0 }];
         par::fill(&mut vectors, |first, part| {
-            part.iter_mut().zip(first..).for_each(|(vector, i)| *vector = points.embedded(i));
+            part.iter_mut()
+                .zip(first..)
+                .for_each(|(vector, index)| *vector = position(points, index));
         });
-        Self { points, home: home.map_or(NOWHERE, |home| home.embedded(0)), vectors }
+        Self { points, home: home.map_or(NOWHERE, |home| position(home, 0)), vectors, unit }
     }
 
     #[inline]
     fn between(&self, a: Point, b: Point) -> f64 {
-        if is_somewhere(a) && is_somewhere(b) { self.points.metric.distance(a, b) } else { 0.0 }
+        if is_somewhere(a) && is_somewhere(b) {
+            self.unit * self.points.metric.distance(a, b)
+        } else {
+            0.0
+        }
     }
 }
 
@@ -181,7 +200,9 @@ impl Source for PointSource<'_> {
     }
 
     fn piece(&self, sites: &[Site], _exits: &[bool]) -> Piece<'_> {
-        Piece::Points(PointPiece::new(self.points.metric, self.positions(sites)))
+        Piece::Points(
+            PointPiece::new(self.points.metric, self.positions(sites)).in_units_of(self.unit),
+        )
     }
 
     fn can_be_sent(&self) -> bool {

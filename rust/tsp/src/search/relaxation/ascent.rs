@@ -21,6 +21,9 @@ const THINNING: [f32; 2] = [0.05, 1.6];
 /// Whole clusters move every other step, by this share of a step: finding them costs a sort.
 const MOAT_SHARE: f32 = 0.5;
 
+/// In usual units. A wider moat would leave a penalty too few bits for the edges within a cluster.
+const WIDEST_MOAT: f32 = 1e4;
+
 /// How an ascent moves. Step sizes are in local edge lengths, and fall geometrically.
 #[derive(Clone, Copy)]
 pub struct StepSchedule {
@@ -119,7 +122,8 @@ pub fn ascend(graph: &Graph, costs: &mut Costs, schedule: StepSchedule, stop: &S
         }
         if schedule.movable > 0 && step % 2 == 0 {
             let mut tree: Vec<_> = tree.map(|edge| penalised(edge, &penalties)).collect();
-            let pulls = moats::pulls(&mut tree, &degrees, schedule.movable);
+            let pulls =
+                moats::pulls(&mut tree, &degrees, schedule.movable, WIDEST_MOAT * graph.usual_unit);
             penalties
                 .iter_mut()
                 .zip(pulls)
@@ -134,7 +138,9 @@ pub fn ascend(graph: &Graph, costs: &mut Costs, schedule: StepSchedule, stop: &S
         size *= decay;
     }
     if bounds.is_sorted() {
-        costs.nodes().for_each(|node| costs.penalties[node] = graph.base[node] + penalties[node] as Cost);
+        costs
+            .nodes()
+            .for_each(|node| costs.penalties[node] = graph.base[node] + penalties[node] as Cost);
     }
 }
 

@@ -12,8 +12,14 @@ use crate::support::union_find::UnionFind;
 pub const FORCED: f32 = -1e30;
 
 /// Each node's pull: the sum, over every cluster round it, of the cluster's moat times the number
-/// of edges by which it misses having two. Only clusters within the first `movable` nodes count.
-pub fn pulls(tree: &mut [([Node; 2], f32)], degrees: &[f32], movable: usize) -> Vec<f32> {
+/// of edges by which it misses having two. Only clusters within the first `movable` nodes count,
+/// and no moat as more than `widest`.
+pub fn pulls(
+    tree: &mut [([Node; 2], f32)],
+    degrees: &[f32],
+    movable: usize,
+    widest: f32,
+) -> Vec<f32> {
     tree.sort_unstable_by_key(|edge| ordered(edge.1));
     // Clusters are the nodes, then one for each edge. Each has its parent.
     let nodes = degrees.len();
@@ -32,7 +38,7 @@ pub fn pulls(tree: &mut [([Node; 2], f32)], degrees: &[f32], movable: usize) -> 
             if let Some(inner) =
                 inner.filter(|&inner| inner > FORCED / 2.0 && !excess[part].is_nan())
             {
-                pulls[part] = (weight - inner) * excess[part].clamp(-1.0, 2.0);
+                pulls[part] = (weight - inner).min(widest) * excess[part].clamp(-1.0, 2.0);
             }
         }
     }

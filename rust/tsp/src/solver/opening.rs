@@ -1,0 +1,47 @@
+//! The first tours of the problems that a space-filling curve serves badly.
+
+use super::incumbent::Incumbent;
+use crate::construction::assignment::Assignment;
+use crate::construction::{branching, first, hamilton};
+use crate::model::options::{Effort, Options};
+use crate::runtime::control::Run;
+use crate::support::stop::Stop;
+
+/// Visits to a node in the search for any finite tour, at `fast`: about a tenth of a second. Each
+/// higher effort has four times as many.
+const HAMILTON_WORK: usize = 10_000_000;
+
+/// Offers each construction that applies. Later ones may start from the best of the earlier.
+pub fn construct(best: &mut Incumbent, options: &Options, run: &mut Run) {
+    let (instance, before, seed) = (best.instance, best.score, options.seed);
+    offer(best, run, |best, stop| first::tour(instance, &best.order, stop));
+    offer(best, run, |best, stop| first::second_tour(instance, &best.order, stop));
+    if Assignment::is_needed(instance, &best.order) {
+        best.assignment = run.work(|stop| Assignment::solve(instance, &best.order, stop));
+    }
+    if instance.directed {
+        offer(best, run, |best, _| Some(best.assignment.as_ref()?.patched(instance, &best.order)));
+        offer(best, run, |best, stop| {
+            let assignment = best.assignment.as_ref().filter(|_| !best.meets_bound())?;
+            branching::tour(instance, &best.order, assignment, best.score.length(), seed, stop)
+        });
+    }
+    if best.score.missing > 0 {
+        let effort = options.effort.or(options.time_limit.map(|_| Effort::Max)).unwrap_or_default();
+        let work = HAMILTON_WORK << (2 * effort as usize);
+        offer(best, run, |best, stop| hamilton::tour(instance, &best.order, work, seed, stop));
+    }
+    if best.score < before {
+        best.report(run);
+    }
+}
+
+fn offer(
+    best: &mut Incumbent,
+    run: &mut Run,
+    make: impl FnOnce(&Incumbent, &Stop) -> Option<Vec<u32>> + Send,
+) {
+    if let Some(order) = run.work(|stop| make(best, stop)) {
+        best.offer(order, run);
+    }
+}
