@@ -9,24 +9,30 @@ use crate::source::FREE_END;
 use crate::support::bit_set::BitSet;
 use crate::support::stop::Stop;
 
+/// The greedy heuristic has stalled if it leaves a loose path for every so many nodes.
+const STALLED: usize = 1_000;
+
 /// A first tour, if the problem needs one and there was time to finish it.
 pub fn tour(instance: &Instance, order: &[u32], stop: &Stop) -> Option<Vec<u32>> {
     match instance.source.metric() {
         _ if stop.is_due() => None,
         None => nearest_neighbour_tour(instance, order, stop),
         Some(_) if !instance.has_many_fixed_edges() => None,
-        Some(metric) => Some(greedy_tour(instance, metric, order, true, stop)),
+        Some(metric) => {
+            let (greedy, left) = greedy_tour(instance, metric, order, true, stop);
+            let other = match () {
+                () if stop.is_due() || !instance.problem.has_strokes() => None,
+                () if instance.directed => (STALLED * left > order.len())
+                    .then(|| transport::tour(instance, metric, order, stop)),
+                () => has_stray_edges(instance, &greedy)
+                    .then(|| alternating_tour(instance, metric, order, stop)),
+            };
+            other
+                .flatten()
+                .filter(|other| instance.score(other) < instance.score(&greedy))
+                .or(Some(greedy))
+        }
     }
-}
-
-/// A second tour of strokes, by a rule that succeeds where the greedy one fails.
-pub fn second_tour(instance: &Instance, order: &[u32], stop: &Stop) -> Option<Vec<u32>> {
-    let metric =
-        instance.source.metric().filter(|_| instance.problem.has_strokes() && !stop.is_due())?;
-    if instance.directed {
-        return transport::tour(instance, metric, order, stop);
-    }
-    has_stray_edges(instance, order).then(|| alternating_tour(instance, metric, order, stop))?
 }
 
 /// Greedy matching leaves long edges where the ends lie along lines, and only a change to every
@@ -40,7 +46,7 @@ fn alternating_tour(
 ) -> Option<Vec<u32>> {
     let (ends, terminals): (Vec<u32>, Vec<u32>) =
         order.iter().partition(|&&node| instance.city(node).is_some());
-    let path = greedy_tour(instance, metric, &ends, false, stop);
+    let path = greedy_tour(instance, metric, &ends, false, stop).0;
     (!stop.is_due()).then_some(())?;
     let steps = instance.source.costs_along(&instance.sites(&path, 0..path.len()));
     let rest = |a: u32, b: u32| match terminals[..] {
@@ -125,13 +131,13 @@ fn greedy_tour(
     order: &[u32],
     with_fixed: bool,
     stop: &Stop,
-) -> Vec<u32> {
+) -> (Vec<u32>, usize) {
     let points = instance.points(order, 0..order.len());
     let is_exit = |place: u32| instance.is_exit(order[place as usize]);
     let mut fragments = Fragments::new(order.len());
     let fixed = (0..order.len()).filter(|&place| with_fixed && instance.is_fixed(order, place));
     fixed.for_each(|place| fragments.offer([place as u32, ((place + 1) % order.len()) as u32]));
-    let places = fragments.finish(
+    let (places, left) = fragments.finish(
         |ends| {
             neighbours::among(
                 ends.len(),
@@ -149,5 +155,5 @@ fn greedy_tour(
         },
         |a, b| instance.may_join(order[a as usize], order[b as usize]),
     );
-    places.into_iter().map(|place| order[place as usize]).collect()
+    (places.into_iter().map(|place| order[place as usize]).collect(), left)
 }

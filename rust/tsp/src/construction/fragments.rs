@@ -49,13 +49,14 @@ impl Fragments {
     }
 
     /// Joins the paths into one, over edges between near ends, and reads off its order.
-    /// `neighbours` lists them as indices into the ends that it is given.
+    /// `neighbours` lists them as indices into the ends that it is given. Also returns the number
+    /// of paths that were left when near ends gave out.
     pub fn finish(
         mut self,
         neighbours: impl Fn(&[u32]) -> Vec<Neighbours>,
         weight: impl Fn(u32, u32) -> f32,
         may_join: impl Fn(u32, u32) -> bool,
-    ) -> Vec<u32> {
+    ) -> (Vec<u32>, usize) {
         let mut ends: Vec<u32> = (0..self.links.len() as u32).collect();
         let mut before = usize::MAX;
         loop {
@@ -73,7 +74,7 @@ impl Fragments {
             self.offer_by_weight(edges.iter().map(|&[a, b]| weight(a, b)), |number| edges[number]);
         }
         // Any paths that are left follow one another in the order of their nodes.
-        let first = ends[0];
+        let (first, left) = (ends[0], self.count);
         for &end in &ends {
             let (last, other) = (self.far_ends[first as usize], self.far_ends[end as usize]);
             if other != NONE && end != first && end != last {
@@ -87,7 +88,7 @@ impl Fragments {
         };
         let mut order = Vec::with_capacity(self.links.len());
         order.extend(std::iter::successors(Some(first), step));
-        order
+        (order, left)
     }
 }
 

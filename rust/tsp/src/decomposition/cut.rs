@@ -131,6 +131,15 @@ impl<'a> Windows<'a> {
         self.windows.iter().map(|window| window.nodes).sum()
     }
 
+    /// When windows start in order on some workers, the share of the time left that is for this one.
+    pub fn share_of_time(&self, window: usize, workers: usize) -> f64 {
+        let waiting: usize = self.windows[window..].iter().map(|window| window.nodes).sum();
+        // On average, the other workers are half-way through windows of this size.
+        let own = self.windows[window].nodes as f64;
+        let under_way = own * window.min(workers - 1) as f64 / 2.0;
+        (own * workers as f64 / (waiting as f64 + under_way)).min(1.0)
+    }
+
     /// A window's nodes in tour order. With each comes its port, if the tour leaves the window
     /// there: `2k` at the end of the stretch before stretch `k`, and `2k + 1` at the start of `k`.
     fn nodes_of(&self, window: usize) -> (Vec<u32>, Vec<u32>) {

@@ -12,7 +12,9 @@
 mod chains;
 mod expand;
 pub mod simplify;
+mod slope;
 pub mod stuck;
+mod twins;
 
 use std::ops::Range;
 

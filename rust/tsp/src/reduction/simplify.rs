@@ -2,14 +2,13 @@
 //!
 //! - Several jobs at one address are *twins*: equal rows and columns. One of them can stand for all,
 //!   unless a detour through that address would gain.
-//! - If `c(i, j) - c(j, i)` is `2 (h(j) - h(i))` for some *heights* `h`, as on a slope or under
-//!   charges for leaving and entering, then every round trip costs the same both ways. The symmetric
-//!   search then applies, which is faster and has more moves. Rounding errors are let pass.
+//! - Where direction matters little, the mean of both ways stands in for each cost. The symmetric
+//!   search then applies, which is faster and has more moves.
+//!
+//! If the stand-in is not *faithful*, its tour is only a start for the search on the matrix itself.
 
-use std::collections::HashMap;
-
-use claec_cla::mix;
-
+use super::slope::Slope;
+use super::twins::{detour_gains, twins};
 use crate::model::problem::{Cities, Problem};
 use crate::model::route::Route;
 use crate::source::Source;
@@ -20,10 +19,6 @@ use crate::support::memory;
 const EXACT_CITIES: usize = 10;
 /// Twins are merged if that leaves at most this share of the cities. It takes a copy of what is left.
 const WORTH_MERGING: f64 = 0.75;
-/// Columns by which rows are told apart before any is read whole.
-const SAMPLED: usize = 16;
-/// Detours are looked for between this many near cities, and as many others.
-const WITNESSES: usize = 16;
 
 pub struct Simplified<'a> {
     pub original: &'a Problem<'a>,
@@ -93,11 +88,15 @@ impl<'a> Simplified<'a> {
         else {
             return;
         };
-        // A free end would rather lie low, so a path may have one only on flat ground.
+        // A free end would rather lie low, so with one, only flat ground is faithful.
         let ends_are_set = !route.is_path() || route.start.and(route.end).is_some();
-        if !matrix.is_symmetric() && route.fixed_edges.is_empty() {
-            self.is_changed |= matrix.level(ends_are_set);
+        if matrix.is_symmetric() || !route.fixed_edges.is_empty() || matrix.size() <= EXACT_CITIES {
+            return;
         }
+        let Some(slope) = Slope::of(matrix) else { return };
+        self.is_faithful &= slope.is_exact(matrix) && (ends_are_set || slope.is_flat());
+        self.is_changed = true;
+        matrix.level(slope.heights);
     }
 
     /// A route of the original as one of this problem.
@@ -129,62 +128,4 @@ impl<'a> Simplified<'a> {
         };
         if turn { turned } else { tour }
     }
-}
-
-/// The classes of twins, each in rising order, and those in the order of their first cities.
-/// A city that the route names stays alone.
-fn twins(matrix: &Matrix, named: &[bool]) -> Vec<Vec<u32>> {
-    let cities = 0..matrix.size() as u32;
-    let entry = |cost: f64, column: u32| mix((cost + 0.0).to_bits(), column.into());
-    // Twins agree in every column but their own two. A row's own column is given the row's least
-    // cost, which is what its twin has there.
-    let least = |row: u32| {
-        cities
-            .clone()
-            .filter(|&to| to != row)
-            .map(|to| matrix.cost(row, to))
-            .fold(f64::INFINITY, f64::min)
-    };
-    let hash = |row: u32, step: usize| {
-        let cost = |to: u32| if to == row { least(row) } else { matrix.cost(row, to) };
-        cities.clone().step_by(step).fold(0_u64, |sum, to| sum.wrapping_add(entry(cost(to), to)))
-    };
-    let mut leaders: Vec<u32> = cities.clone().collect();
-    let mut suspects: Vec<u32> = cities.clone().filter(|&city| !named[city as usize]).collect();
-    for step in [matrix.size().div_ceil(SAMPLED), 1] {
-        let (mut first, mut has_twin) = (HashMap::new(), vec![false; matrix.size()]);
-        for &city in &suspects {
-            let leader = *first.entry(hash(city, step)).or_insert(city);
-            leaders[city as usize] = leader;
-            has_twin[leader as usize] |= leader != city;
-        }
-        suspects.retain(|&city| has_twin[leaders[city as usize] as usize]);
-    }
-    // The rows agree. The columns must too.
-    for row in cities.clone().take_while(|_| !suspects.is_empty()) {
-        for &city in &suspects {
-            let leader = leaders[city as usize];
-            if row != city && row != leader && matrix.cost(row, city) != matrix.cost(row, leader) {
-                leaders[city as usize] = city;
-            }
-        }
-    }
-    let mut classes = vec![Vec::new(); matrix.size()];
-    cities.for_each(|city| classes[leaders[city as usize] as usize].push(city));
-    classes.retain(|class| !class.is_empty());
-    classes
-}
-
-/// Whether a twin of `place` would shorten some edge by more than the step `between` two twins.
-fn detour_gains(matrix: &Matrix, place: u32, between: f64) -> bool {
-    let mut others: Vec<u32> = (0..matrix.size() as u32).filter(|&city| city != place).collect();
-    others.sort_by(|&a, &b| matrix.cost(place, a).total_cmp(&matrix.cost(place, b)));
-    let spread = others.iter().step_by(others.len().div_ceil(WITNESSES).max(1));
-    let witnesses: Vec<u32> = others.iter().take(WITNESSES).chain(spread).copied().collect();
-    let gains = |from: u32, to: u32| {
-        let detour = matrix.cost(from, place) + matrix.cost(place, to);
-        from != to && detour + 1e-12 * detour.abs() < matrix.cost(from, to) + between
-    };
-    between == f64::INFINITY
-        || witnesses.iter().any(|&from| witnesses.iter().any(|&to| gains(from, to)))
 }

@@ -65,10 +65,11 @@ pub fn run_job(job: &[u8], stop: &Stop) -> Result<Vec<u8>> {
 }
 
 /// Runs tasks `0..count` on the executor, until all are delivered or the run is stopped.
+/// `task` also gets the number of tasks that may be under way at once.
 pub(crate) fn dispatch<'a>(
     executor: &mut dyn Executor,
     count: usize,
-    task: impl Fn(usize) -> Task<'a>,
+    task: impl Fn(usize, usize) -> Task<'a>,
     deliver: impl Fn(usize, Vec<Node>),
     stop: &Stop,
     mut tick: impl FnMut(),
@@ -78,7 +79,7 @@ pub(crate) fn dispatch<'a>(
         while (sent < count || !under_way.is_empty()) && !stop.is_due() {
             while sent < count && under_way.len() < executor.capacity()? {
                 let seconds_left = stop.seconds_left().map(|left| WORKERS_SHARE * left);
-                let job = Job { seconds_left, task: task(sent) };
+                let job = Job { seconds_left, task: task(sent, executor.capacity()?) };
                 under_way.insert(sent, job.task.tour_check());
                 executor.submit(sent, encode(&(JOB_FORMAT, job)))?;
                 sent += 1;

@@ -47,7 +47,7 @@ fn shifted(
     let weights = edges.iter().map(|&([a, b], weight)| weight + shift(a, b));
     fragments.offer_by_weight(weights, |number| edges[number].0.map(u32::from));
     let narrow = |nodes: &[u32]| nodes.iter().map(|&node| node as Node).collect::<Vec<_>>();
-    let order = fragments.finish(
+    let (order, _) = fragments.finish(
         |ends| costs.neighbours(&narrow(ends), &Stop::default()),
         |a, b| costs.get(a as Node, b as Node) as f32,
         |a, b| costs.may_join(a as Node, b as Node),

@@ -16,6 +16,7 @@ mod eax;
 mod graph;
 mod greedy;
 mod lin_kernighan;
+mod pace;
 pub mod parameters;
 pub mod relaxation;
 pub mod task;
@@ -29,12 +30,18 @@ use fastrand::Rng;
 use self::candidates::Candidates;
 use self::costs::Costs;
 use self::lin_kernighan::{Descent, kick};
-use self::parameters::Backtracking;
+use self::pace::Pace;
+use self::parameters::{Backtracking, SearchParameters};
 use self::task::Task;
 use self::tour::Tour;
 use crate::support::node::Node;
 use crate::support::par;
 use crate::support::stop::Stop;
+
+/// Under a time limit: the share of a window's remaining time for making the initial population,
+/// and then the share for its generations. An effort's populations divide their time about so.
+const INITIAL_SHARE: f64 = 0.33;
+const GENERATIONS_SHARE: f64 = 0.75;
 
 /// Below this, a window has too few edges for any move.
 const MIN_NODES: usize = 4;
@@ -45,8 +52,8 @@ pub fn improve(task: &Task, stop: &Stop) -> Vec<Node> {
     if task.len() < MIN_NODES || stop.is_due() {
         return unchanged();
     }
-    let (parameters, mut rng) = (task.parameters, Rng::with_seed(task.seed));
-    let mut costs = Costs::new(task);
+    let (mut parameters, mut rng) = (task.parameters, Rng::with_seed(task.seed));
+    let (pace, mut costs) = (Pace::new(task.seconds, stop), Costs::new(task));
     let (graph, assigned) = (relaxation::penalise(&mut costs, task, stop), &task.assigned);
     if stop.is_due() {
         return unchanged();
@@ -69,7 +76,7 @@ pub fn improve(task: &Task, stop: &Stop) -> Vec<Node> {
         return tour.order;
     }
     if parameters.population > 0 {
-        if let Some(best) = breed(task, &tour, &descent, &mut rng) {
+        if let Some(best) = breed(task, &mut parameters, &tour, &descent, pace, &mut rng) {
             tour = std::cmp::min_by_key(best, tour, Tour::total);
         }
         descent.descend(&mut tour);
@@ -80,11 +87,13 @@ pub fn improve(task: &Task, stop: &Stop) -> Vec<Node> {
 }
 
 /// Makes an initial population, and returns the best tour that EAX breeds from it; or nothing, if
-/// the run stopped before the population was complete.
+/// there was no time for one. If time allows only a smaller one, the parameters follow it.
 fn breed(
     task: &Task,
+    parameters: &mut SearchParameters,
     incumbent: &Tour,
     &Descent { costs, candidates, stop, .. }: &Descent,
+    pace: Pace,
     rng: &mut Rng,
 ) -> Option<Tour> {
     let seed = rng.u64(..);
@@ -98,11 +107,25 @@ fn breed(
             tour
         })
     };
-    let population = par::map(task.parameters.population as usize, |number| {
-        member(if number % 2 == 0 { &task.assigned } else { &[] }, number)
+    let making = pace.part(INITIAL_SHARE);
+    let population = par::map_queued(parameters.population as usize, |number| {
+        (!making.is_over())
+            .then(|| member(if number % 2 == 0 { &task.assigned } else { &[] }, number))?
     });
-    let population = population.into_iter().collect::<Option<_>>()?;
+    let mut population: Vec<Tour> = population.into_iter().flatten().collect();
+    population.truncate(population.len() / 2 * 2);
+    parameters.shrink_population(population.len() as u32);
     let seed_tours = task.seed_tours.iter().filter_map(|edges| member(edges, 0));
     let elite = std::iter::once(incumbent.clone()).chain(seed_tours).collect();
-    Some(eax::evolve(population, elite, &task.parameters, (costs, candidates), rng, stop))
+    let evolve = || {
+        eax::evolve(
+            population,
+            elite,
+            parameters,
+            (costs, candidates),
+            rng,
+            pace.part(GENERATIONS_SHARE),
+        )
+    };
+    (parameters.population > 0).then(evolve)
 }

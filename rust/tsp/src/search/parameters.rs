@@ -86,6 +86,13 @@ impl SearchParameters {
         }
     }
 
+    /// Goes on with a smaller population, and as many generations and kicks as suit it.
+    pub fn shrink_population(&mut self, size: u32) {
+        let share = size as f32 / self.population as f32;
+        self.generations = (self.generations as f32 * share.sqrt()) as u32;
+        (self.population, self.kicks) = (size, self.kicks * share);
+    }
+
     /// The search of Wunsch and Mulder (2004): no penalties, and no limit on the depth.
     pub fn paper(kicks: f32) -> Self {
         let backtracking = Backtracking { depth: u16::MAX, ..Backtracking::THOROUGH };

@@ -24,6 +24,8 @@ pub struct Task<'a> {
     pub penalties: Vec<f64>,
     pub parameters: SearchParameters,
     pub seed: u64,
+    /// Under a time limit, the seconds that the search should take.
+    pub seconds: Option<f64>,
 }
 
 impl<'a> Task<'a> {
@@ -39,6 +41,7 @@ impl<'a> Task<'a> {
             penalties: Vec::new(),
             parameters,
             seed: 0,
+            seconds: None,
         }
     }
 

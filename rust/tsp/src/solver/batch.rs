@@ -14,7 +14,7 @@ use crate::support::{memory, par};
 /// What a solution takes beside its tour.
 const BYTES_PER_SOLUTION: usize = 500;
 
-/// Solves each problem exactly as [`crate::solve`] would, with a clock and a target of its own.
+/// Solves each problem exactly as [`super::solve`] would, with a clock and a target of its own.
 /// If the batch is stopped, the problems not yet solved get their first tour.
 /// Messages count problems from `first`.
 pub fn solve_batch(

@@ -104,10 +104,9 @@ fn find_route(
     if simple.is_faithful {
         return search(&simple, options, outline, run);
     }
-    let briefly = Options { effort: Some(options.effort.unwrap_or_default()), ..options.clone() };
     let mut seeded = options.clone();
     // The simpler problem may lack a tour that the caller's has.
-    if let Ok(first) = search(&simple, &briefly, outline, run) {
+    if let Ok(first) = search(&simple, options, outline, run) {
         run.history = first.history;
         seeded.initial.push(first.tour);
     }
@@ -126,7 +125,12 @@ fn search(
     let pass = run.seconds() - began;
     let uncrossing = problem.forbids_crossings() && options.method != Method::ArtLk;
     let uncross_passes = if uncrossing { UNCROSS_PASSES } else { 0.0 };
-    run.reserve_time(Some((MERGE_PASSES + uncross_passes + OUTPUT_PASSES) * pass));
+    // A search that is only a start leaves half the time to the next.
+    let later = options
+        .time_limit
+        .filter(|_| !simple.is_faithful)
+        .map_or(0.0, |limit| (limit - began) / 2.0);
+    run.reserve_time(Some((MERGE_PASSES + uncross_passes + OUTPUT_PASSES) * pass + later));
 
     best.admit(&options.initial, run);
     let unstopped = run.control.stop.reason().is_none();

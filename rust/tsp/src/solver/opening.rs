@@ -15,7 +15,6 @@ const HAMILTON_WORK: usize = 10_000_000;
 pub fn construct(best: &mut Incumbent, options: &Options, run: &mut Run) {
     let (instance, before, seed) = (best.instance, best.score, options.seed);
     offer(best, run, |best, stop| first::tour(instance, &best.order, stop));
-    offer(best, run, |best, stop| first::second_tour(instance, &best.order, stop));
     if Assignment::is_needed(instance, &best.order) {
         best.assignment = run.work(|stop| Assignment::solve(instance, &best.order, stop));
     }

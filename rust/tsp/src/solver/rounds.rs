@@ -15,6 +15,7 @@ use crate::decomposition::merge;
 use crate::runtime::control::{Moment, Run};
 use crate::runtime::executor::dispatch;
 use crate::search;
+use crate::search::task::Task;
 use crate::support::node::Node;
 use crate::support::par;
 use crate::support::stop::{Stop, StopReason};
@@ -31,7 +32,7 @@ pub fn improve(best: &mut Incumbent, mut planner: Planner, seed: u64, run: &mut 
 
         let grouping = run.work(|_| cluster(instance, order, round, seed, borders.as_ref()));
         let windows = run.work(|_| Windows::cut(instance, order, round, seed, grouping));
-        let tours = improve_windows(&windows, best, planner.share_done(), run);
+        let tours = improve_windows(&windows, best, &planner, run);
         let merged = run.work(|_| merge(&windows, &tours.finished()));
 
         if round.scope.is_whole() {
@@ -56,11 +57,19 @@ impl WindowTours {
 fn improve_windows(
     windows: &Windows,
     best: &Incumbent,
-    [before, after]: [f64; 2],
+    planner: &Planner,
     run: &mut Run,
 ) -> WindowTours {
     let tours = WindowTours((0..windows.len()).map(|_| OnceLock::new()).collect());
-    let task = |window: usize| windows.task(window, &best.seed_tours, best.assignment.as_ref());
+    let ([before, after], stop) = (planner.share_done(), run.stop.clone());
+    // Under a time limit, the seconds that are to be left when the round ends.
+    let spared =
+        planner.share_of_time().and_then(|share| Some((1.0 - share) * stop.seconds_left()?));
+    let task = |window: usize, workers: usize| {
+        let seconds = spared.and_then(|spared| Some(stop.seconds_left()? - spared));
+        let seconds = seconds.map(|seconds| seconds * windows.share_of_time(window, workers));
+        Task { seconds, ..windows.task(window, &best.seed_tours, best.assignment.as_ref()) }
+    };
     let deliver = |window: usize, tour: Vec<Node>| drop(tours.0[window].set(tour));
     let look_in = |run: &mut Run| {
         let finished = tours.finished();
@@ -74,7 +83,6 @@ fn improve_windows(
     };
     match run.control.executor.take().filter(|_| best.instance.source.can_be_sent()) {
         Some(executor) => {
-            let stop = run.stop.clone();
             let tick = || {
                 look_in(run);
                 run.tell(Moment::Tick);
@@ -90,7 +98,7 @@ fn improve_windows(
             let search_all = |stop: &Stop| {
                 par::map_queued(windows.len(), |window| {
                     if !stop.is_due() {
-                        deliver(window, search::improve(&task(window), stop));
+                        deliver(window, search::improve(&task(window, par::threads()), stop));
                     }
                 });
             };

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use super::matrix_piece::MatrixPiece;
 use super::{FREE_END, Piece, Site, Source};
-use crate::geometry::neighbours::NEAREST;
 use crate::support::error::{Result, require};
 
 /// The most cities in a matrix, which is searched as one window at up to two nodes a city.
@@ -114,48 +113,23 @@ impl<'a> Matrix<'a> {
         Matrix { entries: Cow::Borrowed(&self.entries), heights: self.heights.clone(), ..*self }
     }
 
-    /// Makes the matrix symmetric, if its asymmetry is only a difference of heights, and some noise
-    /// that is tiny beside the differences between near neighbours. From then on, costs are those
-    /// below the diagonal, less the climb. Without `sloping`, all heights must be equal.
-    pub(crate) fn level(&mut self, sloping: bool) -> bool {
-        /// The noise allowed, on average and at most, as a share of those differences.
-        const NOISE: [f64; 2] = [3e-4, 1e-2];
-        const SAMPLED_ROWS: usize = 16;
-        let climb = |to: Site| (self.cost(0, to) - self.cost(to, 0)) / 2.0;
-        let height =
-            |to: Site| if sloping && to > 0 && climb(to).is_finite() { climb(to) } else { 0.0 };
-        let heights: Vec<f64> = (0..self.size as Site).map(height).collect();
-        let spread = |from: usize| {
-            let others = (0..self.size).filter(|&to| to != from);
-            let mut costs: Vec<f64> =
-                others.map(|to| self.row(from as Site)[to] - heights[to]).collect();
-            costs.sort_unstable_by(f64::total_cmp);
-            Some(costs[NEAREST] - costs[0]).filter(|spread| spread.is_finite()).unwrap_or(0.0)
-        };
-        let mut spreads: Vec<f64> =
-            (0..self.size).step_by(self.size.div_ceil(SAMPLED_ROWS)).map(spread).collect();
-        spreads.sort_unstable_by(f64::total_cmp);
-        let (spread, mut total, mut count) = (spreads[spreads.len() / 4], 0.0, 0.0);
-        let is_quiet = |[row, column]: [usize; 2]| {
-            let [down, up] =
-                [row * self.size + column, column * self.size + row].map(|at| self.entries[at]);
-            let noise = (down - up + 2.0 * (heights[row] - heights[column])).abs();
-            let both_missing = down.min(up) == f64::INFINITY;
-            (total, count) =
-                if both_missing { (total, count) } else { (total + noise, count + 1.0) };
-            both_missing || noise <= NOISE[1] * spread
-        };
-        self.symmetric = cells(self.size).all(is_quiet) && total <= NOISE[0] * spread * count;
-        if self.symmetric {
-            self.heights = heights;
-        }
-        self.symmetric
+    /// Makes the matrix symmetric: each cost becomes the mean of its two ways. `heights` are such
+    /// that the entry below the diagonal, less the climb, is near that mean.
+    pub(crate) fn level(&mut self, heights: Vec<f64>) {
+        (self.heights, self.symmetric) = (heights, true);
     }
 
     /// What the costs from a city gain, and those to it lose, below the diagonal.
     #[inline]
     pub(super) fn height(&self, city: Site) -> f64 {
         self.heights.get(city as usize).copied().unwrap_or(0.0)
+    }
+
+    /// Whether each pair's costs pass a test, which gets their row, column, and the cost each way.
+    pub(crate) fn all_pairs(&self, mut test: impl FnMut([usize; 2], [f64; 2]) -> bool) -> bool {
+        cells(self.size).all(|[a, b]| {
+            test([a, b], [a * self.size + b, b * self.size + a].map(|at| self.entries[at]))
+        })
     }
 
     pub fn size(&self) -> usize {
@@ -228,12 +202,10 @@ fn mirror_a_triangle(entries: &mut [f64], size: usize, conventions: Conventions)
 impl Source for Matrix<'_> {
     #[inline]
     fn cost(&self, from: Site, to: Site) -> f64 {
-        match (from.max(to), from.min(to)) {
-            (FREE_END, _) => 0.0,
+        match from.max(to) {
+            FREE_END => 0.0,
             _ if self.heights.is_empty() => self.row(from)[to as usize],
-            (row, column) => {
-                self.row(row)[column as usize] + (self.height(row) - self.height(column))
-            }
+            _ => self.row(from)[to as usize] / 2.0 + self.row(to)[from as usize] / 2.0,
         }
     }
 

@@ -33,7 +33,9 @@ impl PointPiece {
         let fitting = spare_bits(RANGE_BITS, metric.norm.of_any_gap(bounds.extent()));
         let resolving =
             usual_gap(metric.norm, &points).map_or(fitting, |gap| spare_bits(USUAL_BITS, gap));
-        let (spare_bits, compressed) = (fitting.max(resolving), resolving > fitting);
+        // Once costs are compressed, they may as well be fine. A narrow range suits the ascent's floats.
+        let compressed = resolving > fitting;
+        let spare_bits = if compressed { (resolving + USUAL_BITS).min(1000) } else { fitting };
         let (rounding, scale, shift) = match metric.rounding {
             Rounding::None => (Rounding::Nearest, 2f64.powi(spare_bits), 0),
             _ if spare_bits < 0 => (Rounding::Nearest, 2f64.powi(spare_bits), 0),

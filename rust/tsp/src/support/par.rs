@@ -15,6 +15,11 @@ fn in_pool() -> bool {
     rayon::current_thread_index().is_some()
 }
 
+/// The threads that share the work.
+pub fn threads() -> usize {
+    if in_pool() { rayon::current_num_threads() } else { 1 }
+}
+
 /// Maps `0..count`, keeping the order.
 pub fn map<R: Send>(count: usize, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
     if count > 1 && in_pool() {
@@ -29,7 +34,7 @@ pub fn map<R: Send>(count: usize, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
 pub fn map_queued<R: Send>(count: usize, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
     let queue = Mutex::new(0..count);
     let next = || queue.lock().ok()?.next();
-    let workers = if in_pool() { rayon::current_num_threads().min(count) } else { 1 };
+    let workers = threads().min(count);
     let done = map(workers, |_| std::iter::from_fn(next).map(|i| (i, work(i))).collect::<Vec<_>>());
     let mut done: Vec<_> = done.into_iter().flatten().collect();
     done.sort_unstable_by_key(|item| item.0);

@@ -25,10 +25,10 @@ use self::crossover::Crossover;
 use self::entropy::EdgeFrequencies;
 use super::candidates::Candidates;
 use super::costs::Costs;
+use super::pace::Pace;
 use super::parameters::SearchParameters;
 use super::tour::Tour;
 use crate::support::par;
-use crate::support::stop::Stop;
 
 /// The first temperature: the local units that a unit of entropy is worth. More keeps the
 /// population diverse for longer.
@@ -53,8 +53,9 @@ pub fn evolve(
     parameters: &SearchParameters,
     (costs, candidates): (&Costs, &Candidates),
     rng: &mut Rng,
-    stop: &Stop,
+    pace: Pace,
 ) -> Tour {
+    let stop = pace.stop;
     let mut frequencies =
         EdgeFrequencies::new(if parameters.generations > 0 { &tours } else { &[] });
     let mut joined = false;
@@ -66,7 +67,7 @@ pub fn evolve(
             .unwrap_or_else(|| Crossover::new(costs, candidates))
     };
     for generation in 0..parameters.generations {
-        let done = generation as f32 / parameters.generations as f32;
+        let done = (generation as f32 / parameters.generations as f32).max(pace.spent());
         if done >= ELITE_JOINS && !std::mem::replace(&mut joined, true) {
             tours.sort_by_cached_key(Tour::total);
             for (tour, elite_tour) in tours.iter_mut().rev().zip(&elite) {
@@ -97,7 +98,7 @@ pub fn evolve(
             frequencies.record(changes.iter().flatten());
             tours.rotate_left(1);
         }
-        if stop.is_due() || (!differ && joined) {
+        if pace.is_over() || (!differ && joined) {
             break;
         }
     }

@@ -5,8 +5,8 @@
 //! | The opening | Build a tour, mend the seams between its windows, straighten its longest edges |
 //! | Each pass | A population over the longest edges, then over every edge, then over the seams |
 //!
-//! An effort fixes the passes in advance, by the table in [`schedule`]. A time limit sizes each pass
-//! from the speed of the last, by the estimates in [`cost_model`].
+//! An effort fixes the passes in advance, by the table in [`schedule`]. A time limit gives each pass
+//! all the time that is left, and shares that among its rounds by the estimates in [`cost_model`].
 
 mod cost_model;
 mod schedule;
@@ -47,9 +47,9 @@ const FOUR_GREEDY_TOURS: usize = 333_334;
 /// The least kicks times nodes in a pass. The tours of a tiny instance are all alike, so it needs
 /// kicks, and they take under a millisecond.
 const LEAST_KICKS: f32 = 2_400.0;
-/// Under a time limit, the most by which one pass's population multiplies the last's. A bolder leap
-/// wastes less on weak passes, and misjudges the speed more.
-const GROWTH: usize = 12;
+/// Under a time limit, a pass is planned with this many times the work that there seems to be time
+/// for. A window makes do with a smaller population if it must, but cannot take a larger one.
+const OVERBOOKING: f64 = 1.6;
 /// How far from a border, in local edge lengths, a seam reaches.
 const SEAMS: Scope = Scope::Seams(6.0);
 /// The share of the length that a round over the longest edges must gain to be tried again over more.
@@ -77,7 +77,9 @@ impl Outline {
             None if options.time_limit.is_some() => {
                 (useful_population(nodes).min(*POPULATIONS.end()), 8)
             }
-            effort => (Schedule::of(effort.unwrap_or_default()).population(nodes), usize::MAX),
+            effort => {
+                (Schedule::of(effort.unwrap_or_default()).population(nodes, nodes), usize::MAX)
+            }
         };
         while size > least && fits(size).is_err() {
             size = (size / 2).next_multiple_of(2);
@@ -100,8 +102,8 @@ pub struct Planner {
     work_done: f64,
     /// The work done and the seconds left when the latest pass was planned.
     mark: Option<(f64, f64)>,
-    /// The population of the latest pass.
-    population: usize,
+    /// The nodes, with a stroke counted once.
+    cities: usize,
     /// The latest round, and the tour's length before it.
     latest: Option<(Round, f64)>,
 }
@@ -119,7 +121,7 @@ impl Planner {
             open_ended: false,
             work_done: 0.0,
             mark: None,
-            population: 0,
+            cities: if instance.is_spatial() { nodes.min(instance.problem.len()) } else { nodes },
             latest: None,
         };
         if options.method == Method::ArtLk {
@@ -132,8 +134,9 @@ impl Planner {
         let recombining = options.method == Method::Memetic || options.initial.len() > 1;
         if !planner.open_ended && (effort > Effort::Fast || recombining || nodes < LARGE) {
             let schedule = Schedule::of(effort);
-            let population = schedule.population(nodes).max(options.initial.len() + 2);
-            (0..schedule.passes(nodes)).for_each(|_| planner.pass(population));
+            let population =
+                schedule.population(nodes, planner.cities).max(options.initial.len() + 2);
+            (0..schedule.passes(nodes, planner.cities)).for_each(|_| planner.pass(population));
         }
         planner
     }
@@ -172,8 +175,7 @@ impl Planner {
         let parameters = match self.nodes {
             _ if self.many_fixed_edges && directed => SearchParameters::narrow_descent(),
             // Between fixed edges, greedy tours start far worse and take long to mend.
-            // Under a time limit, the first tour should come as soon as it can.
-            _ if self.method == Method::ChainedLk || self.many_fixed_edges || self.open_ended => {
+            _ if self.method == Method::ChainedLk || self.many_fixed_edges => {
                 SearchParameters::descent(0)
             }
             nodes => SearchParameters::descent(if nodes < FOUR_GREEDY_TOURS { 4 } else { 2 }),
@@ -196,7 +198,6 @@ impl Planner {
             self.longest_edges(self.nodes / 25, population);
         }
         self.with_seams(all, self.searching(SEAMS, population));
-        self.population = population;
     }
 
     /// A round over every edge, and one over its seams if it has any.
@@ -222,14 +223,12 @@ impl Planner {
         self.rounds.iter().map(|round| cost_model::work(round, self.nodes)).sum()
     }
 
-    /// Plans the largest pass that is safe to finish in the work that there is time for.
-    /// A population that is cut short yields nothing, so a pass grows only so far beyond the last,
-    /// whose speed is known, and leaves a fifth of the time to spare.
+    /// Plans the largest pass that may finish in the work that there is time for.
     fn fill(&mut self, affordable: f64) {
-        let most = (GROWTH * self.population.max(1)).min(self.outline.largest_population);
+        let most = self.outline.largest_population;
         for population in (*POPULATIONS.start()..=most).rev().step_by(2) {
             self.pass(population);
-            if self.work_left() <= 0.8 * affordable {
+            if self.work_left() <= OVERBOOKING * affordable {
                 return;
             }
             self.rounds.clear();
@@ -267,6 +266,12 @@ impl Planner {
         self.latest = Some((round, length));
         self.work_done += cost_model::work(&round, self.nodes);
         Some(round)
+    }
+
+    /// Under a time limit, the share of the time left that is for the latest round.
+    pub fn share_of_time(&self) -> Option<f64> {
+        let work = cost_model::work(&self.latest.filter(|_| self.open_ended)?.0, self.nodes);
+        Some(work / (work + self.work_left()))
     }
 
     /// The share of the planned work that is done before and after the latest round. Under a time

@@ -30,19 +30,20 @@ impl Schedule {
         }
     }
 
-    /// The size of each population, on a tour of this many nodes.
-    pub fn population(&self, nodes: usize) -> usize {
+    /// The size of each population, on a tour of this many nodes and cities.
+    pub fn population(&self, nodes: usize, cities: usize) -> usize {
         (self.budget / nodes)
             .clamp(self.population, *POPULATIONS.end())
-            .min(useful_population(nodes))
+            .min(useful_population(cities))
     }
 
     /// The number of passes. Where a population is far below the budget, passes are repeated, up to
-    /// three times over. That pays from about 150 nodes, where one pass starts to miss the optimum,
-    /// and up to 32, where a miss would surprise and a pass takes a millisecond.
-    pub fn passes(&self, nodes: usize) -> usize {
-        let worthwhile = if nodes <= 32 { 3 } else { (1 + nodes / 150).min(3) };
-        self.passes * (2 * self.budget / nodes / self.population(nodes)).clamp(1, worthwhile)
+    /// three times over. That pays from about 150 cities, where one pass starts to miss the optimum,
+    /// and up to 32 nodes, where a miss would surprise and a pass takes a millisecond.
+    pub fn passes(&self, nodes: usize, cities: usize) -> usize {
+        let worthwhile = if nodes <= 32 { 3 } else { (1 + cities / 150).min(3) };
+        self.passes
+            * (2 * self.budget / nodes / self.population(nodes, cities)).clamp(1, worthwhile)
     }
 }
 

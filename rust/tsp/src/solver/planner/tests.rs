@@ -6,7 +6,7 @@ use crate::source::points::Points;
 
 /// The phase and the population of each round, on a tour that no round shortens.
 fn plan(cities: usize, options: &Options) -> Vec<(&'static str, u32)> {
-    let points = Points::new(generate(Layout::Uniform, 20, 0).unwrap(), 2, Metric::EUCLIDEAN);
+    let points = Points::new(generate(Layout::Uniform, cities, 0).unwrap(), 2, Metric::EUCLIDEAN);
     let problem = Problem::from(Cities::Points(points.unwrap()));
     let instance = Instance::new(&problem, 0).unwrap().0;
     let mut planner = Planner::new(&instance, cities, options, Outline { largest_population: 240 });
