@@ -10,7 +10,7 @@ from scipy.spatial import Delaunay
 from scipy.spatial.distance import cdist
 
 
-def _square(n, seed):
+def square(n, seed=0):
     return np.random.default_rng(seed).random((n, 2)) * 1e6
 
 
@@ -31,7 +31,7 @@ def flow_shop(n, seed=0, machines=5):
 
 def uphill(n, seed=0):
     """Manhattan moves on a tilted table, where going down is free."""
-    x, y = _square(n, seed).T
+    x, y = square(n, seed).T
     return (abs(x[:, None] - x) + 2 * np.maximum(y - y[:, None], 0)).round()
 
 
@@ -45,14 +45,14 @@ def product_families(n, seed=0):
 
 def tilted_drill(n, seed=0):
     """Both axes move at once, and going up takes twice as long as going down."""
-    x, y = _square(n, seed).T
+    x, y = square(n, seed).T
     rise = y - y[:, None]
     return np.maximum(2 * abs(x[:, None] - x), np.maximum(4 * rise, -rise)).round()
 
 
 def stacker_crane(n, seed=0):
     """From where one load is put down to where the next is picked up."""
-    pickups = _square(n, seed)
+    pickups = square(n, seed)
     drops = pickups + np.random.default_rng(seed + 1).normal(0, 1e6 / n**0.5, (n, 2))
     return cdist(drops, pickups).round()
 
@@ -60,7 +60,7 @@ def stacker_crane(n, seed=0):
 def offsets(n, seed=0):
     """Distances under large charges for leaving and for entering, which no tour can avoid."""
     leaving, entering = np.random.default_rng(seed + 1).integers(0, 10**6, (2, n))
-    return cdist(*[_square(n, seed) / 10] * 2).round() + leaving[:, None] + entering
+    return cdist(*[square(n, seed) / 10] * 2).round() + leaving[:, None] + entering
 
 
 def few_costs(n, seed=0):
@@ -83,7 +83,7 @@ def symmetric_families(n, seed=0):
 
 def one_way_streets(n, seed=0):
     """Shortest paths between junctions, where two streets in five are slow against their way."""
-    rng, points = np.random.default_rng(seed), _square(n, seed)
+    rng, points = np.random.default_rng(seed), square(n, seed)
     starts, ends = Delaunay(points).vertex_neighbor_vertices
     a, b = np.repeat(np.arange(n), np.diff(starts)), ends
     a, b = a[a < b], b[a < b]
@@ -161,3 +161,41 @@ def cross_hatch(n, seed=0):
     at, zero = np.arange(lines, dtype=float), np.zeros(lines)
     starts = np.r_[np.c_[zero, at], np.c_[at, zero]]
     return starts, np.r_[np.c_[zero + lines, at], np.c_[at, zero + lines]]
+
+
+def dashes(n, seed=0):
+    """Short strokes along one line."""
+    starts = np.c_[np.random.default_rng(seed).permutation(n), np.zeros(n)]
+    return starts, starts + np.array([0.6, 0.0])
+
+
+def stitches(n, seed=0):
+    """Equal strokes on a square lattice, each of which ends where another starts."""
+    cells, side = np.random.default_rng(seed).permutation(n), int(n**0.5) + 1
+    starts = np.c_[cells % side, cells // side].astype(float)
+    return starts, starts + 1
+
+
+def far_drawings(n, seed=0):
+    """Small drawings, a million times their size apart."""
+    rng = np.random.default_rng(seed)
+    return tuple(rng.random((2, n, 2)) + 1e6 * rng.random((9, 2))[rng.integers(9, size=n)])
+
+
+STROKES = [random_strokes, hubs, sunburst, cross_hatch, dashes, stitches, far_drawings]
+
+
+def nested_scales(n, seed=0):
+    """Points in squares whose sides run from 1 to a billion."""
+    rng = np.random.default_rng(seed)
+    return rng.random((n, 2)) * 1000.0 ** rng.integers(4, size=(n, 1))
+
+
+def pixels(n, seed=0):
+    """Half of the points of a square lattice."""
+    side = int((2 * n) ** 0.5) + 1
+    cells = np.random.default_rng(seed).permutation(side * side)[:n]
+    return np.c_[cells % side, cells // side].astype(float)
+
+
+POINTS = [square, nested_scales, pixels]

@@ -11,6 +11,8 @@ use crate::support::stop::Stop;
 
 /// The greedy heuristic has stalled if it leaves a loose path for every so many nodes.
 const STALLED: usize = 1_000;
+/// Below this many nodes that sign is unreliable, and a second tour takes only milliseconds.
+const FEW_NODES: usize = 5_000;
 
 /// A first tour, if the problem needs one and there was time to finish it.
 pub fn tour(instance: &Instance, order: &[u32], stop: &Stop) -> Option<Vec<u32>> {
@@ -22,7 +24,7 @@ pub fn tour(instance: &Instance, order: &[u32], stop: &Stop) -> Option<Vec<u32>>
             let (greedy, left) = greedy_tour(instance, metric, order, true, stop);
             let other = match () {
                 () if stop.is_due() || !instance.problem.has_strokes() => None,
-                () if instance.directed => (STALLED * left > order.len())
+                () if instance.directed => (STALLED * left > order.len() || order.len() < FEW_NODES)
                     .then(|| transport::tour(instance, metric, order, stop)),
                 () => has_stray_edges(instance, &greedy)
                     .then(|| alternating_tour(instance, metric, order, stop)),

@@ -42,6 +42,8 @@ use crate::support::stop::Stop;
 /// and then the share for its generations. An effort's populations divide their time about so.
 const INITIAL_SHARE: f64 = 0.33;
 const GENERATIONS_SHARE: f64 = 0.75;
+/// With more of its time spent than this, a window has too little left for even two more tours.
+const LATEST_START: f32 = 0.7;
 
 /// Below this, a window has too few edges for any move.
 const MIN_NODES: usize = 4;
@@ -75,7 +77,7 @@ pub fn improve(task: &Task, stop: &Stop) -> Vec<Node> {
     if !assigned.is_empty() && tour.total() <= floor {
         return tour.order;
     }
-    if parameters.population > 0 {
+    if parameters.population > 0 && pace.spent() < LATEST_START {
         if let Some(best) = breed(task, &mut parameters, &tour, &descent, pace, &mut rng) {
             tour = std::cmp::min_by_key(best, tour, Tour::total);
         }
