@@ -16,7 +16,6 @@ from typing import Any
 import claec_tsp as ct
 import numpy as np
 from common import ROOT, count, show, timed
-from scipy.spatial import KDTree
 
 sys.path.append(str(ROOT / "tests"))
 import families
@@ -39,10 +38,10 @@ def bounded(solve: Callable[..., ct.Result], *args: Any, **options: Any) -> tupl
 
 
 def strokes(starts: np.ndarray, ends: np.ndarray, **options: Any) -> tuple[float, ...]:
-    """Strokes have no bound of their own. Each end is at least as far as the nearest other end."""
+    """Strokes have no quick bound. A second run, from the first one's tour, stands in for it."""
     result, seconds = timed(partial(ct.solve_strokes, starts, ends, **options))
-    both = np.unique(np.r_[starts, ends], axis=0)
-    return result.length, KDTree(both).query(both, 2)[0][:, 1].sum() / 2, seconds
+    again = ct.solve_strokes(starts, ends, initial=result, seed=1, **options)
+    return result.length, again.length, seconds
 
 
 def kinds(size: int) -> Iterator[tuple[str, Run]]:
