@@ -10,6 +10,11 @@ use crate::search::costs::{Costs, FIXED};
 use crate::search::tour::{Journal, Span, Tour};
 use crate::support::node::{Cost, NO_NODE, Node, NodeMap};
 
+/// Between long strokes a subtour is scattered over the whole window, and touches others at most of
+/// its nodes. If there are more of those than the first number, the second finds as good a join.
+const WIDE_RIM: usize = 40;
+const SAMPLED_RIM: usize = 16;
+
 pub struct Intermediate<'a> {
     costs: &'a Costs<'a>,
     candidates: &'a Candidates,
@@ -221,8 +226,9 @@ impl<'a> Intermediate<'a> {
         self.mark(tour, spans.clone());
         let mut best = Reconnection { nodes: [NO_NODE; 4], cost: budget };
         // Most nodes have all their candidates inside. Sifting them out takes no branch.
-        let mut count = 0;
+        let (mut count, mut size) = (0, 0);
         for part in parts(tour, &self.spans[spans]) {
+            size += part.len();
             for &node in part {
                 let outside = self.candidates.surroundings[node]
                     .iter()
@@ -231,7 +237,8 @@ impl<'a> Intermediate<'a> {
                 count += usize::from(outside != 0);
             }
         }
-        for &a in &self.rim[..count] {
+        let is_scattered = count > WIDE_RIM && 2 * count > size;
+        for &a in &self.rim[..if is_scattered { SAMPLED_RIM } else { count }] {
             let [left, right] = tour.link_costs[a];
             for near in self.candidates.of(a) {
                 // One of an exchange's two new edges gains at least half of its total.
