@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from . import _core
-from ._arguments import Floats, flag, known, real_array
+from ._arguments import Floats, flag, known, real_array, tour_array
 from ._problem import Problem, as_problem
 from ._remote import Dispatcher, ExecutorError
 from ._route import make_route
@@ -34,6 +34,7 @@ class Chunk(NamedTuple):
     first: int
     route: dict[str, Any]
     options: dict[str, Any]
+    initial: list[NDArray[np.uint32]]
     progress: bool
 
 
@@ -45,6 +46,10 @@ class Batch:
     """A (b, n) array if the instances came as an array, or else a list."""
     lengths: Floats
     seconds: float
+    optimal: NDArray[np.bool_]
+    """Which of the routes are proven optimal."""
+    lower_bounds: Floats | None
+    """With ``lower_bound`` or ``exact``; NaN where the work was stopped before there was one."""
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -58,14 +63,17 @@ def solve_batch(
     start: int | None = None,
     end: int | None = None,
     fixed_edges: ArrayLike | None = None,
+    initial: Any = None,
+    lower_bound: bool = False,
     executor: Executor | None = None,
     max_in_flight: int | None = None,
     **search: Unpack[SearchKeywords],
 ) -> Batch:
     """Solves many instances in parallel, each exactly as :func:`solve` would.
 
-    ``instances`` is a (b, n, 2) or (b, n, 3) array, a list of anything that :func:`solve` takes
-    but strokes, or what :func:`read` makes of a file with many instances.
+    ``instances`` is a (b, n, 2) or (b, n, 3) array of points, a (b, n, n) array of matrices with
+    n above 3, a list of anything that :func:`solve` takes but strokes, or what :func:`read` makes
+    of a file with many instances. ``initial`` is a :class:`Batch`, or one tour for each instance.
     The keywords apply to each instance, so ``time_limit`` is for one of them.
     After Ctrl-C, the exception's ``result`` has a crude tour for each that was not reached.
     """
@@ -76,17 +84,25 @@ def solve_batch(
         None, metric=metric, closed=closed, start=start, end=end, fixed_edges=fixed_edges
     )
     progress = flag(search.get("progress", False), "progress")
-    whole = Chunk(_as_instances(instances), 0, route._asdict(), make_options(search), progress)
+    held = _as_instances(instances)
+    shape = held.shape[:2] if isinstance(held, np.ndarray) else None
+    options = make_options({**search, "lower_bound": lower_bound})
+    whole = Chunk(with_matrices(held), 0, route._asdict(), options, _as_tours(initial), progress)
+    if whole.initial and len(whole.initial) != (count := sum(_counts(whole))):
+        raise ValueError(f"initial has {len(whole.initial)} tours for {count} instances")
     if executor is None or not len(whole.instances):
         answers = _solve_chunk(whole, _core.StopSignal())
     else:
         answers = _solve_remotely(Dispatcher(executor, max_in_flight, _solve_chunk), whole)
     tours, ends = answers["tours"], np.cumsum(answers["sizes"]).tolist()
-    if isinstance(whole.instances, np.ndarray):
-        tours = tours.reshape(whole.instances.shape[:2])
+    if shape:
+        tours = tours.reshape(shape)
     else:
         tours = [tours[start:end] for start, end in itertools.pairwise([0, *ends])]
-    batch = Batch(tours, answers["lengths"], time.perf_counter() - began)
+    bounds = answers["lower_bounds"] if lower_bound or options.get("exact") else None
+    batch = Batch(
+        tours, answers["lengths"], time.perf_counter() - began, answers["optimal"], bounds
+    )
     if (raised := answers["raised"]) is not None:
         vars(raised)["result"] = batch
         raise raised
@@ -102,8 +118,32 @@ def _as_instances(instances: Any) -> Floats | list[Any]:
         return list(instances)
     array = np.require(real_array(instances, "instances"), np.float64, "A")
     if array.ndim != 3:
-        raise ValueError(f"instances must have shape (b, n, 2) or (b, n, 3), not {array.shape}")
+        raise ValueError(
+            f"instances must have shape (b, n, 2), (b, n, 3) or (b, n, n), not {array.shape}"
+        )
     return array
+
+
+def with_matrices(instances: Any) -> Any:
+    """A (b, n, n) array as a list of problems. With 2 or 3 columns, its rows are points."""
+    if not isinstance(instances, np.ndarray) or not instances.shape[1] == instances.shape[2] > 3:
+        return instances
+    problems: list[Problem] = []
+    try:
+        problems.extend(map(Problem.from_matrix, instances))
+    except ValueError as error:
+        raise ValueError(f"instances[{len(problems)}]: {error}") from None
+    return problems
+
+
+def _as_tours(initial: Any) -> list[NDArray[np.uint32]]:
+    tours = () if initial is None else initial.tours if isinstance(initial, Batch) else initial
+    return [tour_array(tour, f"initial[{at}]", np.size(tour)) for at, tour in enumerate(tours)]
+
+
+def _counts(chunk: Chunk) -> list[int]:
+    """How many instances each item holds: a file may have many."""
+    return [getattr(instance, "instances", 1) for instance in chunk.instances]
 
 
 def _solve_chunk(chunk: Chunk, stop: _core.StopSignal) -> dict[str, Any]:
@@ -123,8 +163,13 @@ def _solve_remotely(dispatcher: Dispatcher, whole: Chunk) -> dict[str, Any]:
     jobs = np.cumsum([len(item) for item in whole.instances]) // _CITIES_PER_JOB
     starts = [0, *(np.flatnonzero(np.diff(jobs)) + 1).tolist(), len(whole.instances)]
     one_thread = whole._replace(options={**whole.options, "threads": 1}, progress=False)
+    before = np.cumsum([0, *_counts(whole)])
     chunks = [
-        one_thread._replace(instances=whole.instances[first:end], first=first)
+        one_thread._replace(
+            instances=whole.instances[first:end],
+            first=first,
+            initial=whole.initial[before[first] : before[end]],
+        )
         for first, end in itertools.pairwise(starts)
     ]
     answers: dict[int, dict[str, Any]] = {}
@@ -157,7 +202,7 @@ def _solve_remotely(dispatcher: Dispatcher, whole: Chunk) -> dict[str, Any]:
 
 def _checked(answer: Any, chunk: Chunk) -> dict[str, Any]:
     """A worker's answer, if it has a permutation and a length for each of the chunk's instances."""
-    counts = [getattr(instance, "instances", 1) for instance in chunk.instances]
+    counts = _counts(chunk)
     sizes = answer.get("sizes", ()) if isinstance(answer, dict) else ()
     if len(sizes) == sum(counts) == len(answer["lengths"]) and sum(sizes) == len(answer["tours"]):
         # Moved up by the cities before it, each tour fills a range of its own.

@@ -8,6 +8,7 @@ import numpy as np
 
 from . import _core
 from ._arguments import Floats, integer, known, word
+from ._batch import with_matrices
 from ._problem import Path, Problem, as_problem
 from ._route import Route, RouteKeywords, make_route, native_tour, routed
 from ._settings import make_options
@@ -32,24 +33,36 @@ def tour_length(
     *,
     flipped: ArrayLike | None = None,
     **route: Unpack[RouteKeywords],
-) -> float:
+) -> Any:
     """The length of a tour of points or of a :class:`Problem`; an ``int`` where edges are whole.
 
     The keywords describe the route as in :func:`solve`. A tour that breaks it raises ValueError.
+    For an array of instances as in :func:`solve_batch`, and a tour for each, gives an array.
     """
+    if getattr(points, "ndim", None) == 3 and flipped is None:
+        instances, tours = with_matrices(np.asarray(points)), np.asarray(tour)
+        if tours.shape != points.shape[:2]:
+            raise ValueError(f"tour must have shape {points.shape[:2]}, not {tours.shape}")
+        pairs = zip(instances, tours, strict=True)
+        return np.array([tour_length(*pair, **route) for pair in pairs], dtype=np.float64)
     problem, checked = _problem_and_route(points, route, "tour_length")
     return routed(problem, checked).length(native_tour(problem, tour, flipped))
 
 
 def lower_bound(
-    points: Any, *, threads: int | None = None, **route: Unpack[RouteKeywords]
+    points: Any,
+    *,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    **route: Unpack[RouteKeywords],
 ) -> float:
     """A length that no tour of the points or of the :class:`Problem` can beat.
 
-    The keywords describe the route as in :func:`solve`. Strokes are refused.
+    The keywords describe the route as in :func:`solve`. A ``time_limit`` is spent on a tighter
+    bound, which may reach the optimum. Strokes need one.
     """
     native = routed(*_problem_and_route(points, route, "lower_bound"))
-    return _core.lower_bound(native, make_options({"threads": threads}))
+    return _core.lower_bound(native, make_options({"threads": threads, "time_limit": time_limit}))
 
 
 def read_tour(path: Path, points: Any, **route: Unpack[RouteKeywords]) -> NDArray[np.int64]:

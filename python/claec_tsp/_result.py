@@ -33,6 +33,8 @@ class Progress(NamedTuple):
     seconds: float
     done: float
     """An estimate of the share of the run that is done, from 0 to 1."""
+    lower_bound: float | None = None
+    """During a proof, a length that no route can beat."""
 
 
 @dataclass(eq=False, repr=False)
@@ -54,12 +56,15 @@ class Result:
     lower_bound: float | None
     gap: float | None
     """``(length - lower_bound) / lower_bound``: the tour is at most this share too long."""
+    optimal: bool
+    """Whether it is proven that no route is shorter: exactly if all costs are whole, and else by
+    more than a billionth of the length."""
     problem: Problem
     _route: Route
-    _history: list[tuple[int, str, float, float, float]]
+    _history: list[tuple[int, str, float, float, float, float | None]]
 
     def __repr__(self) -> str:
-        shown = ["tour", "length", "unit", "metric", "seconds", "stop_reason"]
+        shown = ["tour", "length", "unit", "metric", "seconds", "stop_reason", "optimal"]
         shown += [
             name for name in ("flipped", "lower_bound", "gap") if getattr(self, name) is not None
         ]
@@ -80,7 +85,8 @@ class Result:
         """The first tour, then each round that shortened it: round, phase, length, seconds."""
         import polars as pl
 
-        return pl.DataFrame(self._history, schema=Progress._fields, orient="row").drop("done")
+        rows = [row[:4] for row in self._history]
+        return pl.DataFrame(rows, schema=Progress._fields[:4], orient="row")
 
     def _native(self, method: str, *arguments: Any) -> Any:
         tour = native_tour(self.problem, self.tour, self.flipped)

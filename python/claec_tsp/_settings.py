@@ -22,6 +22,7 @@ class SearchKeywords(TypedDict, total=False):
     method: str
     time_limit: float | None
     target: float | None
+    exact: bool
     vigilance: float | None
     merge_order: str | None
     cla_ec: bool
@@ -47,6 +48,7 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "method": word,
     "time_limit": real,
     "target": real,
+    "exact": flag,
     "vigilance": real,
     "merge_order": word,
     "cla_ec": flag,

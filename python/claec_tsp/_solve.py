@@ -45,6 +45,7 @@ def solve(
     effort: str | None = None,
     time_limit: float | None = None,
     target: float | None = None,
+    exact: bool = False,
     metric: str | None = None,
     columns: Columns = None,
     closed: bool | None = None,
@@ -77,6 +78,8 @@ def solve(
         time_limit: Wall seconds, set-up included. Alone, it is spent in full; with ``effort``,
             the first to end stops the run.
         target: Stop after the first round that reaches this length.
+        exact: After the search, go on until the route is proven ``optimal``. That may take very
+            long. A time limit or Ctrl-C gives the best route and ``lower_bound`` so far.
         metric: ``"euclidean"``, ``"manhattan"``, ``"chebyshev"``, ``"haversine"`` (latitude and
             longitude in degrees; km), or a TSPLIB name such as ``"EUC_2D"``.
         columns: A frame's coordinate columns, where their names do not tell.
@@ -134,6 +137,7 @@ def solve(
         answer["flipped"] if problem.kind == "strokes" else None,
         answer["lower_bound"],
         answer["gap"],
+        answer["optimal"],
         problem,
         route,
         answer["history"],

@@ -79,6 +79,9 @@ pub struct Check {
 
 #[derive(Args)]
 pub struct Bound {
+    /// Wall seconds to spend on a tighter bound, reading included
+    #[arg(short, long, value_name = "SECONDS", value_parser = Options::seconds)]
+    pub time_limit: Option<f64>,
     /// Threads to use [default: all cores]
     #[arg(long)]
     pub threads: Option<usize>,

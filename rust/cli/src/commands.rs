@@ -32,8 +32,10 @@ pub fn check(args: Check) -> Result<(), Failure> {
 pub fn bound(args: Bound, clock: &Clock) -> Result<(), Failure> {
     let input = args.problem.read([])?;
     let problem = input.routed(&args.problem.route())?;
-    let options = Options { threads: args.threads, ..Options::default() };
-    let bound = lower_bound(&problem, &options, Control::default())?;
+    let options =
+        Options { threads: args.threads, time_limit: args.time_limit, ..Options::default() };
+    let bound =
+        lower_bound(&problem, &options, Control { clock: clock.clone(), ..Control::default() })?;
     if bound == Some(f64::INFINITY) {
         return Err("no finite tour exists: too many edges are missing".into());
     }

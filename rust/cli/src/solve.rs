@@ -75,6 +75,7 @@ pub fn solve(
     report::describe(&mut summary, &problem);
     summary["seconds"] = clock.seconds().into();
     summary["stop_reason"] = solution.stop_reason.name().into();
+    summary["optimal"] = solution.optimal.into();
     if let Some(bound) = solution.lower_bound {
         summary["lower_bound"] = bound.into();
         summary["gap"] = solution.gap().into();
@@ -124,7 +125,8 @@ fn solve_batch(
     }
     if args.json {
         summary["lengths"] = each(|solution| report::length(solution.length));
-        if args.options.lower_bound {
+        summary["optimal"] = each(|solution| solution.optimal.into());
+        if args.options.lower_bound || args.options.exact {
             summary["lower_bounds"] = each(|solution| solution.lower_bound.into());
         }
     }

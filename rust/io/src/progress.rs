@@ -25,6 +25,13 @@ impl ProgressBar {
             length if length.abs() >= 1e5 => format!("length {length:.0}, "),
             length => format!("length {}, ", length as f32),
         };
+        if let Some(bound) = progress.lower_bound {
+            let gap = 100.0 * (progress.length - bound) / bound.abs();
+            return format!(
+                "{length}bound {}, gap {gap:.4}%, {:.1} s",
+                bound as f32, progress.seconds
+            );
+        }
         // The first percent says too little about the rest.
         let left = progress.seconds * (1.0 - progress.done) / progress.done;
         let left =

@@ -1,7 +1,9 @@
 //! Many instances in one call.
 
 use claec_tsp_core::{Control, Metric, Options, Problem, RouteOptions, memory};
-use numpy::{PyArray1, PyReadonlyArray2, PyReadonlyArray3, PyUntypedArrayMethods};
+use numpy::{
+    PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadonlyArray3, PyUntypedArrayMethods,
+};
 use pyo3::prelude::*;
 
 use crate::errors::{OrRaise, from_keywords};
@@ -21,6 +23,7 @@ pub struct Chunk<'py> {
     first: usize,
     route: Bound<'py, PyAny>,
     options: Bound<'py, PyAny>,
+    initial: Vec<PyReadonlyArray1<'py, u32>>,
     progress: bool,
 }
 
@@ -30,6 +33,9 @@ pub struct Answers<'py> {
     tours: Bound<'py, PyArray1<i64>>,
     sizes: Bound<'py, PyArray1<i64>>,
     lengths: Bound<'py, PyArray1<f64>>,
+    optimal: Bound<'py, PyArray1<bool>>,
+    /// NaN where there is none.
+    lower_bounds: Bound<'py, PyArray1<f64>>,
     /// What a signal handler raised.
     raised: Option<PyErr>,
 }
@@ -81,8 +87,9 @@ pub fn solve_batch<'py>(
     convert: Bound<'py, PyAny>,
     stop: &StopSignal,
 ) -> PyResult<Answers<'py>> {
-    let (route, options): (RouteOptions, Options) =
-        (from_keywords(&chunk.route)?, from_keywords(&chunk.options)?);
+    let initial = chunk.initial.iter().map(|tour| tour.as_array().to_vec()).collect();
+    let route: RouteOptions = from_keywords(&chunk.route)?;
+    let options = Options { initial, ..from_keywords(&chunk.options)? };
     let (py, first) = (convert.py(), chunk.first);
     let held = chunk.hold(route.metric.unwrap_or(Metric::EUCLIDEAN), &convert)?;
     let mut problems = Vec::with_capacity(held.len());
@@ -110,6 +117,11 @@ pub fn solve_batch<'py>(
         tours: PyArray1::from_iter(py, cities.map(|&city| city.into())),
         sizes: PyArray1::from_iter(py, solutions.iter().map(|solution| solution.tour.len() as i64)),
         lengths: PyArray1::from_iter(py, solutions.iter().map(|solution| solution.length.value())),
+        optimal: PyArray1::from_iter(py, solutions.iter().map(|solution| solution.optimal)),
+        lower_bounds: PyArray1::from_iter(
+            py,
+            solutions.iter().map(|one| one.lower_bound.unwrap_or(f64::NAN)),
+        ),
         raised: interpreter.raised,
     })
 }

@@ -10,10 +10,17 @@ use pyo3::prelude::*;
 /// Seconds between two calls of the callback within a round.
 const CALLBACK_INTERVAL: f64 = 0.25;
 
-pub type Row = (u32, &'static str, f64, f64, f64);
+pub type Row = (u32, &'static str, f64, f64, f64, Option<f64>);
 
 pub fn row(progress: &Progress) -> Row {
-    (progress.round, progress.phase, progress.length, progress.seconds, progress.done)
+    (
+        progress.round,
+        progress.phase,
+        progress.length,
+        progress.seconds,
+        progress.done,
+        progress.lower_bound,
+    )
 }
 
 pub struct Interpreter {

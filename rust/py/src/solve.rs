@@ -35,6 +35,7 @@ pub struct Answer<'py> {
     history: Vec<observer::Row>,
     lower_bound: Option<f64>,
     gap: Option<f64>,
+    optimal: bool,
     /// What a signal handler, the callback or the executor raised. The tour is good all the same.
     raised: Option<PyErr>,
     executor_failure: Option<String>,
@@ -77,6 +78,7 @@ pub fn solve<'py>(
         stop_reason: solution.stop_reason.name(),
         history: solution.history.iter().map(observer::row).collect(),
         lower_bound: solution.lower_bound,
+        optimal: solution.optimal,
         raised,
         executor_failure: solution.executor_failure,
         checkpoint_failure: checkpoint.and_then(|file| file.failure).map(|why| why.to_string()),

@@ -8,6 +8,7 @@
 //! |---|---|
 //! | `solver` | The way from a problem to a solution, the main loop, and the planner |
 //! | `runtime` | A run's clock, stop signal, observers, checkpoint, threads and executor |
+//! | `proof` | Branch and cut, which proves a tour optimal |
 //! | `bound` | The Held-Karp lower bound |
 //! | `decomposition` | Clustering a tour, cutting it into windows, and merging them again |
 //! | `search` | Improving one window: relaxations, candidates, Lin-Kernighan and EAX |
@@ -15,6 +16,7 @@
 //! | `reduction` | Paths, direction, strokes and fixed edges as one symmetric, closed tour |
 //! | `model` | Problems, options and solutions, as callers see them |
 //! | `source` | Where costs come from: points, or a matrix |
+//! | `simplex` | Linear programming |
 //! | `spanning` | Minimum spanning trees |
 //! | `geometry` | Metrics, k-d trees, space-filling curves and ART |
 //! | `support` | Errors, parallel loops, memory limits and small containers |
@@ -24,9 +26,11 @@ mod construction;
 mod decomposition;
 mod geometry;
 mod model;
+mod proof;
 mod reduction;
 mod runtime;
 mod search;
+mod simplex;
 mod solver;
 mod source;
 mod spanning;

@@ -20,7 +20,10 @@ pub const BYTES_PER_THREAD: u64 = 40 << 20;
 
 /// Refuses what [`bound`] does not cover.
 pub fn check(problem: &Problem) -> Result<()> {
-    require!(!problem.has_strokes(), "the lower bound does not cover strokes");
+    require!(
+        !problem.has_strokes(),
+        "the lower bound does not cover strokes, but `exact` and a bound with a time limit do"
+    );
     Ok(())
 }
 

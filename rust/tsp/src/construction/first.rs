@@ -24,7 +24,8 @@ pub fn tour(instance: &Instance, order: &[u32], stop: &Stop) -> Option<Vec<u32>>
             let (greedy, left) = greedy_tour(instance, metric, order, true, stop);
             let other = match () {
                 () if stop.is_due() || !instance.problem.has_strokes() => None,
-                () if instance.directed => (STALLED * left > order.len() || order.len() < FEW_NODES)
+                () if instance.directed => (STALLED * left > order.len()
+                    || order.len() < FEW_NODES)
                     .then(|| transport::tour(instance, metric, order, stop)),
                 () => has_stray_edges(instance, &greedy)
                     .then(|| alternating_tour(instance, metric, order, stop)),

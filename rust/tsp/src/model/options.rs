@@ -79,6 +79,9 @@ pub struct Options {
     /// Threads to use [default: all cores]
     #[arg(long)]
     pub threads: Option<usize>,
+    /// Go on until the tour is proven optimal, or the time limit ends
+    #[arg(long)]
+    pub exact: bool,
     /// Also prove a lower bound after the search, and report the gap to it
     #[arg(long)]
     pub lower_bound: bool,
@@ -100,6 +103,7 @@ impl Default for Options {
             cla_ec: true,
             seed: 0,
             threads: None,
+            exact: false,
             lower_bound: false,
             initial: Vec::new(),
         }

@@ -3,6 +3,9 @@
 use super::length::Length;
 use crate::support::stop::StopReason;
 
+/// Unless all costs are whole, a proof shows that no route is shorter by more than this share.
+pub const TOLERANCE: f64 = 1e-9;
+
 /// The state of a run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Progress {
@@ -15,6 +18,8 @@ pub struct Progress {
     pub seconds: f64,
     /// An estimate of the share of the run that is done, from 0 to 1.
     pub done: f64,
+    /// During a proof, a length that no route can beat.
+    pub lower_bound: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -27,6 +32,9 @@ pub struct Solution {
     pub length: Length,
     /// A length that no route can beat, if it was asked for and nothing cut its work short.
     pub lower_bound: Option<f64>,
+    /// Whether it is proven that no route is shorter: exactly if all costs are whole, and else by
+    /// more than a billionth of the length.
+    pub optimal: bool,
     pub seconds: f64,
     pub stop_reason: StopReason,
     /// Why the executor failed, if it did.
@@ -36,6 +44,15 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// Takes in a lower bound. One that meets the length proves the route optimal.
+    pub(crate) fn add_bound(&mut self, bound: f64, is_whole: bool) {
+        let length = self.length.value();
+        let tolerance = if is_whole { 0.0 } else { TOLERANCE * length.abs() };
+        self.optimal |= length.is_finite() && bound >= length - tolerance;
+        let best = bound.max(self.lower_bound.unwrap_or(bound));
+        self.lower_bound = Some(if self.optimal { length } else { best });
+    }
+
     /// The most by which the route can be too long, as a share of the lower bound.
     pub fn gap(&self) -> Option<f64> {
         let length = self.length.value();

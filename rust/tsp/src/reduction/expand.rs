@@ -85,8 +85,11 @@ impl Instance<'_> {
 
     /// The instance's tour for a valid route. It starts between two chains, as the first tour does.
     pub fn reduce(&self, tour: &[u32]) -> Vec<u32> {
-        let mut order: Vec<u32> =
-            self.nodes(tour).filter(|&node| !self.set_aside.contains(node)).collect();
+        let order = self.nodes(tour).filter(|&node| !self.set_aside.contains(node));
+        self.started_between_chains(order.collect())
+    }
+
+    pub fn started_between_chains(&self, mut order: Vec<u32>) -> Vec<u32> {
         if order.len() > 2 && self.is_fixed(&order, order.len() - 1) {
             order.rotate_right(1);
         }

@@ -70,6 +70,7 @@ impl<'a> Run<'a> {
                 length: f64::NAN,
                 seconds: 0.0,
                 done: 0.0,
+                lower_bound: None,
             },
             history: Vec::new(),
             executor_failure: None,

@@ -108,6 +108,7 @@ impl<'a> Incumbent<'a> {
             flipped,
             length,
             lower_bound: None,
+            optimal: false,
             seconds: run.seconds(),
             stop_reason,
             executor_failure: run.executor_failure.take(),

@@ -5,20 +5,23 @@ pub mod clusters;
 mod incumbent;
 mod opening;
 mod planner;
+mod proving;
 mod rounds;
+
+use std::borrow::Cow;
 
 use self::incumbent::Incumbent;
 use self::planner::{Outline, Planner};
 use crate::bound;
 use crate::construction::held_karp;
 use crate::decomposition::uncross::uncross;
-use crate::model::options::{Method, Options};
+use crate::model::options::{Effort, Method, Options};
 use crate::model::problem::Problem;
 use crate::model::solution::Solution;
 use crate::reduction::Instance;
 use crate::reduction::simplify::Simplified;
 use crate::runtime::control::{Control, Run};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::memory;
 use crate::support::stop::StopReason;
 
@@ -48,14 +51,42 @@ pub fn solve(problem: &Problem, options: &Options, control: Control) -> Result<S
 }
 
 /// A length that no route can beat, or `None` if the work was stopped. Of the options, only the
-/// threads count.
+/// threads and the time limit count. What the Held-Karp bound leaves of that time goes to a proof.
 pub fn lower_bound(problem: &Problem, options: &Options, control: Control) -> Result<Option<f64>> {
-    let options = Options { threads: options.threads, ..Options::default() };
+    let Options { threads, time_limit, .. } = *options;
+    let options =
+        &Options { threads, time_limit, effort: Some(Effort::Balanced), ..Options::default() };
     options.check()?;
     problem.check_route()?;
-    let threads = useful_threads(problem, &options);
-    check_bound(problem, threads)?;
-    find_bound(problem, &mut Run::start(control, &options, threads)?)
+    let threads = useful_threads(problem, options);
+    let with_cuts = time_limit.is_some() && proving::check(problem, threads).is_ok();
+    let with_trees = !with_cuts || bound::check(problem).is_ok();
+    let (run, mut bound) = (&mut Run::start(control, options, threads)?, Some(0.0));
+    if with_trees {
+        check_bound(problem, threads)?;
+        bound = find_bound(problem, run)?;
+    }
+    let Some(bound) = bound.filter(|_| with_cuts) else { return Ok(bound) };
+    match find_and_prove(problem, options, Outline::of(problem, options, threads)?, run) {
+        Ok(solution) => Ok(Some(bound.max(solution.lower_bound.unwrap_or(bound)))),
+        Err(Error::NoTourExists(_)) => Ok(Some(f64::INFINITY)),
+        Err(Error::NoFiniteTour(_)) => Ok(Some(bound)),
+        Err(error) => Err(error),
+    }
+}
+
+fn find_and_prove(
+    problem: &Problem,
+    options: &Options,
+    outline: Outline,
+    run: &mut Run,
+) -> Result<Solution> {
+    match find_route(problem, options, outline, run) {
+        Err(Error::NoFiniteTour(_)) if !run.stop.is_due() => {
+            proving::prove(problem, None, usize::MAX, run)
+        }
+        found => proving::prove(problem, Some(found?), usize::MAX, run),
+    }
 }
 
 fn useful_threads(problem: &Problem, options: &Options) -> usize {
@@ -73,8 +104,17 @@ fn solve_on(
     control: Control,
 ) -> Result<Solution> {
     problem.check_route()?;
+    // Before a proof, the search has its effort and not all the time.
+    let effort = options.effort.or(options.exact.then(Effort::default));
+    let options = &*if effort == options.effort {
+        Cow::Borrowed(options)
+    } else {
+        Cow::Owned(Options { effort, ..options.clone() })
+    };
     let outline = Outline::of(problem, options, threads)?;
-    if options.lower_bound {
+    if options.exact {
+        proving::check(problem, threads)?;
+    } else if options.lower_bound {
         check_bound(problem, threads)?;
     }
     for (index, tour) in options.initial.iter().enumerate() {
@@ -83,12 +123,24 @@ fn solve_on(
         problem.check_tour(tour, &name, 0)?;
     }
     let run = &mut Run::start(control, options, threads)?;
-    let mut solution = find_route(problem, options, outline, run)?;
+    let find = if options.exact { find_and_prove } else { find_route };
+    let mut solution = find(problem, options, outline, run)?;
+    if let Some(pivots) = proving::cheap_work(problem, options) {
+        solution =
+            Solution { lower_bound: None, ..proving::prove(problem, Some(solution), pivots, run)? };
+    }
     let broken_off = run.stop.reason().is_some_and(|reason| {
         matches!(reason, StopReason::Interrupted | StopReason::BackendFailed)
     });
-    if options.lower_bound && !broken_off {
-        solution.lower_bound = find_bound(problem, run)?;
+    if options.lower_bound && !broken_off && bound::check(problem).is_ok() {
+        let bound = if solution.optimal {
+            Some(solution.length.value())
+        } else {
+            find_bound(problem, run)?
+        };
+        bound
+            .into_iter()
+            .for_each(|bound| solution.add_bound(bound, problem.source(false).is_whole()));
     }
     Ok(Solution { seconds: run.seconds(), ..solution })
 }
@@ -151,7 +203,10 @@ fn search(
         best.order = run.work(|stop| uncross(&instance, order, stop));
         reason = run.stop.reason().or(reason);
     }
-    best.into_solution(&options.initial, reason.unwrap_or(StopReason::Completed), run)
+    let solution =
+        best.into_solution(&options.initial, reason.unwrap_or(StopReason::Completed), run)?;
+    // In a larger problem, repeats were merged, and under rounding that may lose the optimum.
+    Ok(Solution { optimal: solved && simple.original.len() < held_karp::MAX_UNITS, ..solution })
 }
 
 fn check_bound(problem: &Problem, threads: usize) -> Result<()> {

@@ -9,6 +9,9 @@ pub enum Error {
     /// Every tour that the search found uses a missing edge. The text says where.
     #[error("no finite tour was found: {0}")]
     NoFiniteTour(String),
+    /// It is proven that every tour uses a missing edge.
+    #[error("no finite tour exists: {0}")]
+    NoTourExists(String),
     /// The work would not fit in memory, and was not begun.
     #[error("{0}")]
     OutOfMemory(String),
