@@ -190,3 +190,28 @@ def test_a_bound_with_time_reaches_the_optimum():
 def test_the_default_effort_proves_what_is_cheap_to_prove():
     batch = ct.solve_batch(np.random.default_rng(0).random((20, 30, 2)))
     assert batch.optimal.all()
+
+
+def symmetric(costs):
+    return np.triu(costs, 1) + np.triu(costs, 1).T
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(
+    ("scale", "base", "special", "route"),
+    [(1 / 7, 1e10, -12e10, {"fixed_edges": [(0, 1)]}), (1, 1e11, -9e14, {}), (5e-324, 0, 0, {})],
+)
+def test_extreme_costs_give_a_true_proof_or_none(scale, base, special, route, seed):
+    plain = symmetric(np.random.default_rng(seed).integers(1, 100, (13, 13)).astype(float))
+    costs = scale * plain + base
+    costs[0, 1] = costs[1, 0] = special
+    plain[0, 1] = plain[1, 0] = -1e6 if special else 0
+    steps = iter(range(2))
+    result = ct.solve_matrix(
+        costs,
+        **route,
+        **POOR,
+        callback=lambda now: now.phase == "proof" and next(steps, None) is None,
+    )
+    length = plain[result.tour, np.roll(result.tour, -1)].sum()
+    assert not result.optimal or length == truth.shortest_by_subsets(plain)

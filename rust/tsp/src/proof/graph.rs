@@ -47,8 +47,9 @@ pub struct Graph<'a> {
     all_tolls: Exact,
     /// The caller's cost that is 1 in the linear program.
     usual: f64,
-    /// If all costs are whole, their greatest common divisor.
+    /// If the proof is to be exact, a common divisor of all costs.
     step: Option<u64>,
+    is_whole: bool,
     /// No edge costs less, and this is not above 0.
     least: f64,
 }
@@ -76,7 +77,8 @@ fn floor(units: f64) -> Exact {
 }
 
 impl<'a> Graph<'a> {
-    /// Looks at every edge once. `order` may use missing edges.
+    /// Looks at every edge once. `order` may use missing edges. Gives nothing if it was stopped, or if
+    /// exact units cannot hold the costs.
     pub fn new(instance: &'a Instance, order: &[u32], stop: &Stop) -> Option<Self> {
         let (nodes, count) = (order.to_vec(), order.len());
         let mut graph = Self {
@@ -89,6 +91,7 @@ impl<'a> Graph<'a> {
             all_tolls: 0,
             usual: 1.0,
             step: Some(0),
+            is_whole: true,
             least: 0.0,
         };
         let surveys = par::map(count, |node| (!stop.is_due()).then(|| graph.survey(node as u32)));
@@ -102,9 +105,17 @@ impl<'a> Graph<'a> {
         let tour: Vec<Edge> = graph.edges_of(&Vec::from_iter(0..count as u32)).collect();
         let size: f64 = tour.iter().map(|edge| edge.cost.abs()).sum();
         let size = if size.is_finite() { size } else { count as f64 * most };
-        graph.size = (size - count as f64 * graph.least).clamp(1e-300, 1e300);
+        let size = size - count as f64 * graph.least;
+        graph.size = size.clamp(1e-300, 1e300);
         graph.base = f64::from_bits(graph.size.to_bits() >> 52 << 52);
-        graph.step = graph.step.filter(|_| graph.size < WHOLE).map(|step| step.max(1));
+        graph.is_whole = graph.step.is_some();
+        // The survey left the largest costs out of the divisor.
+        let step = graph.step.map(|step| if size < WHOLE { step.max(1) } else { 1 });
+        graph.step =
+            step.filter(|_| size < WHOLE || graph.needs_steps(&Vec::from_iter(0..count as u32)));
+        if (size > 0.0 && size != graph.size) || (graph.step.is_some() && size >= TOUR_UNITS) {
+            return None;
+        }
         graph.set_tolls();
         let free = tour.iter().filter(|edge| !graph.is_fixed(edge.ends) && edge.cost.is_finite());
         let mut sizes: Vec<f64> =
@@ -116,8 +127,7 @@ impl<'a> Graph<'a> {
         graph.first_edges.extend(tour.into_iter().filter(|edge| edge.cost.is_finite()));
         graph.first_edges.sort_unstable_by_key(|edge| edge.ends);
         graph.first_edges.dedup_by_key(|edge| edge.ends);
-        // A cost that exact units cannot hold may be lowered, but never raised.
-        (graph.least / graph.base * TOUR_UNITS > -LARGEST).then_some(graph)
+        Some(graph)
     }
 
     /// Each node's toll is half its cheapest edge. A path's free end makes up for a usual one.
@@ -245,17 +255,27 @@ impl<'a> Graph<'a> {
         if costs().any(|cost| cost == f64::INFINITY) {
             return self.exact(2.0 * self.size);
         }
-        let length: Exact = costs().map(|cost| self.exact(cost)).sum();
+        let length: Exact = costs().map(|cost| -self.exact(-cost)).sum();
+        let free = length as f64 / TOUR_UNITS * self.base;
+        // Fixed edges of negative cost can leave a route far shorter than its free edges.
+        let lesser = free.abs().min((free + self.instance.constant_length()).abs());
         match self.step {
             Some(step) => length - self.exact(step as f64) + 1,
-            None => length - self.exact(0.99 * TOLERANCE * costs().sum::<f64>().abs()),
+            None => length - self.exact(0.99 * TOLERANCE * lesser),
         }
+    }
+
+    /// Whether a tour's length is a whole number that a float holds, so that its proof must be exact.
+    fn needs_steps(&self, tour: &[u32]) -> bool {
+        let free: f64 = self.edges_of(tour).map(|edge| edge.cost).sum();
+        self.is_whole && free.abs().min((free + self.instance.constant_length()).abs()) < WHOLE
     }
 
     /// Whether a tour is so much shorter than the first that the units no longer suit it.
     pub fn is_too_coarse_for(&self, tour: &[u32]) -> bool {
         let size: f64 = self.edges_of(tour).map(|edge| edge.cost.abs()).sum();
         (size - self.len() as f64 * self.least).max(1e-300) < self.size / 4.0
+            || (self.step.is_none() && self.needs_steps(tour))
     }
 
     /// An exact bound in the caller's units, with the fixed edges.

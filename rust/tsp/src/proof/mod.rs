@@ -50,7 +50,8 @@ pub struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    /// Starts from a tour, which may use missing edges. Gives nothing if it was stopped.
+    /// Starts from a tour, which may use missing edges. Gives nothing if it was stopped, or if the costs
+    /// are too extreme for a proof.
     pub fn new(instance: &'a Instance, order: &[u32], stop: &Stop) -> Option<Self> {
         let graph = Graph::new(instance, order, stop)?;
         let (tour, open) = ((0..order.len() as u32).collect(), vec![Subproblem::root(&graph)]);
@@ -120,7 +121,8 @@ impl<'a> Tree<'a> {
         let restart = shorter.as_ref().filter(|_| graph.is_too_coarse_for(&self.tour));
         match restart.map(|order| Self::new(self.instance, order, &Stop::default())) {
             Some(Some(tree)) => *self = Self { pivots: self.pivots, ..tree },
-            _ => self.prune(),
+            Some(None) => (self.open, self.abandoned) = (Vec::new(), Some(graph.trivial_bound())),
+            None => self.prune(),
         }
         shorter
     }
