@@ -12,6 +12,7 @@ use crate::support::node::{Cost, NO_NODE, Node, NodeMap};
 
 /// Between long strokes a subtour is scattered over the whole window, and touches others at most of
 /// its nodes. If there are more of those than the first number, the second finds as good a join.
+/// In a matrix it does not: there, sampling gave tours up to 1% longer.
 const WIDE_RIM: usize = 40;
 const SAMPLED_RIM: usize = 16;
 
@@ -237,7 +238,10 @@ impl<'a> Intermediate<'a> {
                 count += usize::from(outside != 0);
             }
         }
-        let is_scattered = count > WIDE_RIM && 2 * count > size;
+        let is_scattered = count > WIDE_RIM
+            && 2 * count > size
+            && tour.link_costs[self.rim[0]].contains(&FIXED)
+            && self.costs.source.is_metric();
         for &a in &self.rim[..if is_scattered { SAMPLED_RIM } else { count }] {
             let [left, right] = tour.link_costs[a];
             for near in self.candidates.of(a) {

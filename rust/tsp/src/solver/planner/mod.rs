@@ -102,7 +102,8 @@ pub struct Planner {
     work_done: f64,
     /// The work done and the seconds left when the latest pass was planned.
     mark: Option<(f64, f64)>,
-    /// The nodes, with a stroke counted once.
+    /// The number of plain points that are about as hard. A stroke counts as one, and a city of an
+    /// asymmetric matrix as four.
     cities: usize,
     /// The latest round, and the tour's length before it.
     latest: Option<(Round, f64)>,
@@ -121,7 +122,10 @@ impl Planner {
             open_ended: false,
             work_done: 0.0,
             mark: None,
-            cities: if instance.is_spatial() { nodes.min(instance.problem.len()) } else { nodes },
+            cities: match instance.is_spatial() {
+                true => nodes.min(instance.problem.len()),
+                false => nodes << u32::from(instance.directed),
+            },
             latest: None,
         };
         if options.method == Method::ArtLk {
