@@ -53,6 +53,9 @@ def main() -> None:
         output, used = process(COMMAND, "solve", path, *options)
         ours = json.loads(output)
         row = {"instance": path.stem, "proven": ours["optimal"], "seconds": used["seconds"]}
+        row["bound below, %"] = 100 * (
+            1 - ours["lower_bound"] / BEST.get(path.stem, ours["length"])
+        )
         row["over published"] = ours["length"] - BEST.get(path.stem, ours["length"])
         if args.concorde:
             optimum, row["Concorde"] = concorde(args.concorde, path)
@@ -60,7 +63,7 @@ def main() -> None:
             row["times sooner"] = row["Concorde"] / row["seconds"]
         rows.append(row)
     show(rows)
-    times = pl.DataFrame(rows).drop("instance", "proven", "over published")
+    times = pl.DataFrame(rows).drop("instance", "proven", "over published", "bound below, %")
     means = times.select(pl.lit("geometric mean").alias(""), pl.all().log().mean().exp())
     show(means.vstack(times.select(pl.lit("sum").alias(""), pl.all().sum())))
 

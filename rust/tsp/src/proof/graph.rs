@@ -8,7 +8,7 @@
 
 use crate::model::solution::TOLERANCE;
 use crate::reduction::{Instance, NONE};
-use crate::source::FREE_END;
+use crate::source::{FREE_END, Site};
 use crate::support::par;
 use crate::support::stop::Stop;
 
@@ -34,6 +34,8 @@ pub struct Edge {
 pub struct Graph<'a> {
     instance: &'a Instance<'a>,
     pub nodes: Vec<u32>,
+    sites: Vec<Site>,
+
     /// The tour's edges and some short ones.
     pub first_edges: Vec<Edge>,
     /// The sum of the sizes of the tour's costs. No tour that matters has a larger one.
@@ -83,6 +85,7 @@ impl<'a> Graph<'a> {
         let (nodes, count) = (order.to_vec(), order.len());
         let mut graph = Self {
             instance,
+            sites: instance.sites(order, 0..count),
             nodes,
             first_edges: Vec::new(),
             size: 0.0,
@@ -103,6 +106,7 @@ impl<'a> Graph<'a> {
             graph.step = graph.step.zip(step).map(|(a, b)| gcd(a, b));
         }
         let tour: Vec<Edge> = graph.edges_of(&Vec::from_iter(0..count as u32)).collect();
+
         let size: f64 = tour.iter().map(|edge| edge.cost.abs()).sum();
         let size = if size.is_finite() { size } else { count as f64 * most };
         let size = size - count as f64 * graph.least;
@@ -132,7 +136,7 @@ impl<'a> Graph<'a> {
 
     /// Each node's toll is half its cheapest edge. A path's free end makes up for a usual one.
     fn set_tolls(&mut self) {
-        let is_free_end = |node: u32| self.instance.site(self.nodes[node as usize]) == FREE_END;
+        let is_free_end = |node: u32| self.sites[node as usize] == FREE_END;
         let mut tolls = vec![f64::INFINITY; self.len()];
         for &Edge { ends, cost } in &self.first_edges {
             if !self.is_fixed(ends) && !ends.into_iter().any(is_free_end) {
@@ -162,8 +166,9 @@ impl<'a> Graph<'a> {
     fn survey(&self, node: u32) -> Survey {
         let mut survey = Survey { nearest: Vec::new(), range: [0.0; 2], step: Some(0) };
         // Starting after the node spreads ties over all the others.
+        let costs = self.costs_from(node, 0);
         for other in (node + 1..self.len() as u32).chain(0..node) {
-            let edge @ Edge { cost, .. } = self.edge(node, other);
+            let cost = costs[other as usize];
             if cost == f64::INFINITY {
                 continue;
             }
@@ -174,7 +179,9 @@ impl<'a> Graph<'a> {
             survey.step = survey.step.map(|step| if step == 1 { 1 } else { gcd(whole, step) });
             if survey.nearest.get(NEAREST - 1).is_none_or(|last| cost < last.cost) {
                 let place = survey.nearest.partition_point(|near| near.cost <= cost);
-                survey.nearest.insert(place, edge);
+                survey
+                    .nearest
+                    .insert(place, Edge { ends: [node.min(other), node.max(other)], cost });
                 survey.nearest.truncate(NEAREST);
             }
         }
@@ -202,6 +209,28 @@ impl<'a> Graph<'a> {
         Edge { ends: [a.min(b), a.max(b)], cost }
     }
 
+    /// The costs of a node's edges to all nodes from `first` on, as [`Self::edge`] gives them.
+    pub fn costs_from(&self, node: u32, first: usize) -> Vec<f64> {
+        let (instance, own) = (self.instance, self.nodes[node as usize]);
+        let (site, others) = (&self.sites[node as usize..][..1], &self.sites[first..]);
+        let [from, to] = if instance.directed && !instance.is_exit(own) {
+            [others, site]
+        } else {
+            [site, others]
+        };
+        let mut costs = instance.source.cost_table(from, to);
+        if instance.has_mates() {
+            for (cost, &other) in costs.iter_mut().zip(&self.nodes[first..]) {
+                if instance.mate(own) == other {
+                    *cost = 0.0;
+                } else if !instance.may_join(own, other) {
+                    *cost = f64::INFINITY;
+                }
+            }
+        }
+        costs
+    }
+
     pub fn edges_of(&self, tour: &[u32]) -> impl Iterator<Item = Edge> {
         tour.iter().zip(tour.iter().cycle().skip(1)).map(|(&a, &b)| self.edge(a, b))
     }
@@ -209,7 +238,7 @@ impl<'a> Graph<'a> {
     /// A cost in exact units.
     #[inline]
     pub fn exact(&self, cost: f64) -> Exact {
-        floor(cost / self.base * TOUR_UNITS)
+        floor(cost * self.base.recip() * TOUR_UNITS)
     }
 
     /// A cost in the linear program's units. One that rules out any tour is limited.

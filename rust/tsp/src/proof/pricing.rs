@@ -24,6 +24,15 @@ pub struct Prices<'a> {
     overestimate: Exact,
     /// For each node: the cuts with a value that it is a member of, in rising order.
     memberships: Lists<(u32, Role)>,
+    /// For each cut, its members as runs of consecutive nodes with one role. They are few, since
+    /// nodes are numbered along a good tour.
+    runs: Lists<([u32; 2], Role)>,
+}
+
+/// By how much the `reach`es of two nodes exceed the coefficient of their edge.
+#[inline]
+fn excess(a: Role, b: Role) -> Exact {
+    Exact::from(a.reach() + b.reach() - a.with(b))
 }
 
 impl<'a> Prices<'a> {
@@ -55,7 +64,12 @@ impl<'a> Prices<'a> {
         });
         let memberships = Lists::grouped(graph.len(), members);
         let overestimate = -2 * of_cuts.iter().map(|&value| value.min(0)).sum::<Exact>();
-        Self { graph, constant, of_nodes, of_cuts, overestimate, memberships }
+        let mut runs = Lists::default();
+        for row in &relaxation.rows {
+            let alike = row.cut.members().chunk_by(|a, b| (a.0 + 1, a.1) == *b);
+            runs.push(alike.map(|run| ([run[0].0, run[0].0 + run.len() as u32], run[0].1)));
+        }
+        Self { graph, constant, of_nodes, of_cuts, overestimate, memberships, runs }
     }
 
     /// The reduced cost; or, once it is sure to be at least `enough`, any value that is.
@@ -68,13 +82,39 @@ impl<'a> Prices<'a> {
             && reduced - self.overestimate < enough
         {
             if cut == other {
-                let excess = role.reach() + their_role.reach() - role.with(*their_role);
-                reduced += self.of_cuts[*cut as usize] * Exact::from(excess);
+                reduced += self.of_cuts[*cut as usize] * excess(*role, *their_role);
             }
             (ours, theirs) =
                 (&ours[usize::from(cut <= other)..], &theirs[usize::from(other <= cut)..]);
         }
         reduced
+    }
+
+    /// Visits the edges from a node to all higher ones, with their reduced costs.
+    fn each_above(&self, a: u32, mut visit: impl FnMut(Exact, Edge)) {
+        let end = self.graph.len() as u32;
+        // The nodes at which the share of the cuts that hold both ends changes, and by how much.
+        let mut steps = vec![(end, 0)];
+        for &(cut, role) in &self.memberships[a as usize] {
+            for &([from, to], theirs) in self.runs[cut as usize].iter().filter(|run| run.0[1] > a) {
+                let share = self.of_cuts[cut as usize] * excess(role, theirs);
+                steps.extend([(from, share), (to, -share)]);
+            }
+        }
+        steps.sort_unstable_by_key(|step| step.0);
+        let costs = self.graph.costs_from(a, a as usize + 1);
+        let (mut shared, mut next) = (-self.of_nodes[a as usize], a + 1);
+        for (until, change) in steps {
+            for b in next..until {
+                let edge = Edge { ends: [a, b], cost: costs[(b - a - 1) as usize] };
+                if edge.cost < f64::INFINITY {
+                    let reduced = self.graph.exact(edge.cost) + shared - self.of_nodes[b as usize];
+                    debug_assert_eq!(reduced, self.reduced_cost(self.graph.edge(a, b), Exact::MAX));
+                    visit(reduced, edge);
+                }
+            }
+            (shared, next) = (shared + change, next.max(until));
+        }
     }
 
     /// The edges of the complete graph that are not `inside` and whose reduced cost is below `limit`.
@@ -83,16 +123,16 @@ impl<'a> Prices<'a> {
         let (nodes, inside) = (self.graph.len(), incidence(self.graph.len(), inside));
         let rows = par::map(nodes, |a| {
             let mut scan = Scan { is_whole: true, ..Scan::default() };
-            for b in (!stop.is_due()).then_some(a as u32 + 1..nodes as u32)? {
-                let edge = self.graph.edge(a as u32, b);
-                if edge.cost < f64::INFINITY {
-                    let reduced = self.reduced_cost(edge, limit);
-                    if reduced < limit && inside[a].iter().all(|known| known.0 != b) {
-                        scan.negative += reduced.min(0);
-                        scan.edges.push((reduced, edge));
-                    }
+            (!stop.is_due()).then_some(())?;
+            let mut least = [0; 2];
+            self.each_above(a as u32, |reduced, edge| {
+                if reduced < limit && inside[a].iter().all(|known| known.0 != edge.ends[1]) {
+                    least = [least[0].min(reduced), least[1].min(reduced.max(least[0]))];
+                    scan.edges.push((reduced, edge));
                 }
-            }
+            });
+            // A tour has only two edges at this node.
+            scan.negative = least[0] + least[1];
             if scan.edges.len() > most {
                 scan.edges.select_nth_unstable_by_key(most, |item| item.0);
                 (scan.edges, scan.is_whole) = (scan.edges[..most].to_vec(), false);
@@ -122,6 +162,6 @@ pub struct Scan {
     pub edges: Vec<(Exact, Edge)>,
     /// Whether these are all that were asked for. If not, they are the cheapest at each node.
     pub is_whole: bool,
-    /// The sum of all negative reduced costs, listed or not.
+    /// The least that any tour's negative reduced costs add up to, listed or not.
     pub negative: Exact,
 }

@@ -7,7 +7,9 @@
 use std::sync::Arc;
 
 use super::factor::Factor;
+use super::vector::{TINY, Vector};
 use super::{Program, Status};
+
 use crate::support::lists::Lists;
 use crate::support::stop::Stop;
 
@@ -16,7 +18,7 @@ const PRIMAL_TOLERANCE: f64 = 1e-7;
 /// By how much a reduced cost may have the wrong sign. Costs should be near 1.
 const DUAL_TOLERANCE: f64 = 1e-10;
 const SMALLEST_PIVOT: f64 = 1e-7;
-/// Pivots between two factorisations.
+/// Pivots between two factorisations, and one more for each hundred rows.
 const UPDATES: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,6 +54,9 @@ pub struct Simplex<'a> {
     values: Vec<f64>,
     limits: Vec<[f64; 2]>,
     weights: Vec<f64>,
+    /// The places whose values may be out of bounds, and whether each place is among them.
+    suspects: Vec<u32>,
+    is_suspect: Vec<bool>,
     factor: Factor,
     pub objective: f64,
     pub pivots: usize,
@@ -85,13 +90,15 @@ impl<'a> Simplex<'a> {
             values: Vec::new(),
             limits: Vec::new(),
             weights,
+            suspects: Vec::new(),
+            is_suspect: Vec::new(),
             factor,
             objective: 0.0,
             pivots: 0,
         };
         simplex.recompute();
-        let mut row = vec![0.0; simplex.basis.len()];
-        for place in 0..row.len() {
+        let mut row = Vector::zeros(simplex.basis.len());
+        for place in 0..simplex.basis.len() {
             if simplex.weights[place] == 0.0 {
                 simplex.inverse_row(place, &mut row);
             }
@@ -104,57 +111,54 @@ impl<'a> Simplex<'a> {
     }
 
     /// Adds a multiple of a variable's column to a vector.
-    fn add_column(&self, variable: usize, multiple: f64, sum: &mut [f64]) {
+    fn add_column(&self, variable: usize, multiple: f64, sum: &mut Vector) {
         match variable.checked_sub(self.by_column.len()) {
-            Some(row) => sum[row] -= multiple,
-            None => (self.by_column[variable].iter())
-                .for_each(|&(row, entry)| sum[row as usize] += multiple * f64::from(entry)),
+            Some(row) => sum.add(row, -multiple),
+            None => sum.add_multiple(multiple, &self.by_column[variable]),
         }
     }
 
     /// The product of a vector with every variable's column.
-    fn combine_rows(&self, multiples: &[f64], sum: &mut [f64]) {
-        let (columns, rows) = sum.split_at_mut(self.by_column.len());
-        columns.fill(0.0);
-        rows.iter_mut().zip(multiples).for_each(|(own, multiple)| *own = -multiple);
-        for (entries, &multiple) in self.program.entries.iter().zip(multiples) {
-            if multiple.abs() > 1e-13 {
-                for &(column, entry) in entries {
-                    columns[column as usize] += multiple * f64::from(entry);
-                }
-            }
-        }
+    fn combine_rows(&self, multiples: &Vector, sum: &mut Vector) {
+        sum.clear();
+        multiples.each(|row, multiple| {
+            sum.add(self.by_column.len() + row, -multiple);
+            sum.add_multiple(multiple, &self.program.entries[row]);
+        });
     }
 
     /// A row of the basis's inverse. Its squared length is the place's weight.
-    fn inverse_row(&mut self, place: usize, row: &mut [f64]) {
-        row.fill(0.0);
-        row[place] = 1.0;
+    fn inverse_row(&mut self, place: usize, row: &mut Vector) {
+        row.clear();
+        row.add(place, 1.0);
         self.factor.solve_transposed(row);
-        self.weights[place] = row.iter().map(|entry| entry * entry).sum();
+        let mut weight = TINY;
+        row.each(|_, entry| weight += entry * entry);
+        self.weights[place] = weight;
     }
 
     /// Computes the dual and the primal solution afresh, and flips bounds to suit the dual one.
     fn recompute(&mut self) {
-        let mut duals: Vec<f64> = self.basis.iter().map(|&variable| self.cost(variable)).collect();
-        self.factor.solve_transposed(&mut duals);
-        let mut reduced = vec![0.0; self.bounds.len()];
-        self.combine_rows(&duals, &mut reduced);
-        for (variable, reduced) in reduced.iter_mut().enumerate() {
-            *reduced = self.cost(variable) - *reduced;
-            if *reduced * self.freedom[variable] < -10.0 * DUAL_TOLERANCE {
-                self.freedom[variable] *= -1.0;
+        let (size, variables) = (self.basis.len(), 0..self.bounds.len());
+        let (mut vector, mut charges) = (Vector::zeros(size), Vector::zeros(variables.len()));
+        (0..size).for_each(|place| vector.add(place, self.cost(self.basis[place])));
+        self.factor.solve_transposed(&mut vector);
+        self.combine_rows(&vector, &mut charges);
+        self.reduced_costs = variables.map(|at| self.cost(at) - charges.values()[at]).collect();
+        for (freedom, reduced) in self.freedom.iter_mut().zip(&self.reduced_costs) {
+            if reduced * *freedom < -10.0 * DUAL_TOLERANCE {
+                *freedom *= -1.0;
             }
         }
-        self.reduced_costs = reduced;
-        self.values = vec![0.0; self.basis.len()];
-        let mut values = self.values.clone();
+        vector.clear();
+        self.values = vec![0.0; size];
         for (variable, value) in self.solution().into_iter().enumerate().filter(|at| at.1 != 0.0) {
-            self.add_column(variable, -value, &mut values);
+            self.add_column(variable, -value, &mut vector);
         }
-        self.factor.solve(&mut values, false);
-        self.values = values;
+        self.factor.solve(&mut vector, false);
+        self.values.copy_from_slice(vector.values());
         self.limits = self.basis.iter().map(|&variable| self.bounds[variable]).collect();
+        (self.suspects, self.is_suspect) = ((0..size as u32).collect(), vec![true; size]);
         let costs = self.program.columns.iter().zip(self.solution());
         self.objective = costs.map(|(column, value)| column.cost * value).sum();
     }
@@ -195,17 +199,34 @@ impl<'a> Simplex<'a> {
     }
 
     /// The place whose value is furthest out of bounds for its weight, and by how much it is above.
-    fn leaving(&self) -> Option<(usize, f64)> {
+    fn leaving(&mut self) -> Option<(usize, f64)> {
         let (mut best, mut score) = (None, 0.0);
-        let places = self.values.iter().zip(&self.limits).zip(&self.weights).enumerate();
-        for (place, ((&value, &[lower, upper]), &weight)) in places {
+        self.suspects.retain(|&place| {
+            let place = place as usize;
+            let (value, [lower, upper]) = (self.values[place], self.limits[place]);
             let excess = if value - upper > lower - value { value - upper } else { lower - value };
-            if (excess * excess.abs() > score * weight) & (excess > PRIMAL_TOLERANCE) {
-                (best, score) =
-                    (Some((place, excess.copysign(value - upper))), excess * excess / weight);
+            self.is_suspect[place] = excess > PRIMAL_TOLERANCE;
+            if self.is_suspect[place] & (excess * excess > score * self.weights[place]) {
+                best = Some((place, excess.copysign(value - upper)));
+                score = excess * excess / self.weights[place];
             }
-        }
+            self.is_suspect[place]
+        });
         best
+    }
+
+    /// Takes a multiple of a vector off the basic values.
+    fn move_values(&mut self, step: f64, change: &Vector) {
+        change.each(|place, entry| {
+            let (value, [lower, upper]) = (self.values[place] - step * entry, self.limits[place]);
+            self.values[place] = value;
+            if (value + PRIMAL_TOLERANCE < lower) | (value - PRIMAL_TOLERANCE > upper)
+                && !self.is_suspect[place]
+            {
+                self.is_suspect[place] = true;
+                self.suspects.push(place as u32);
+            }
+        });
     }
 
     /// Passes breakpoints for as long as the dual objective still rises, and lists them in `flips`.
@@ -241,10 +262,11 @@ impl<'a> Simplex<'a> {
 
     /// Pivots at most `limit` times. After [`Outcome::CutOff`], only the duals and the basis hold.
     pub fn run(&mut self, cutoff: f64, limit: usize, stop: &Stop) -> Outcome {
-        let (mut row, mut column) = (vec![0.0; self.basis.len()], vec![0.0; self.basis.len()]);
-        let (mut pivot_row, mut points, mut flips) = (vec![0.0; self.bounds.len()], vec![], vec![]);
+        let [mut row, mut column, mut pivot_row] =
+            [self.basis.len(), self.basis.len(), self.bounds.len()].map(Vector::zeros);
+        let (mut points, mut flips) = (vec![], vec![]);
         for _ in 0..limit {
-            if self.factor.updates() >= UPDATES {
+            if self.factor.updates() >= UPDATES + self.basis.len() / 100 {
                 self.refactorise();
                 if stop.is_due() {
                     break;
@@ -258,13 +280,14 @@ impl<'a> Simplex<'a> {
             self.combine_rows(&row, &mut pivot_row);
             let sign = excess.signum();
             points.clear();
-            for (variable, (&entry, &freedom)) in pivot_row.iter().zip(&self.freedom).enumerate() {
+            pivot_row.each(|variable, entry| {
+                let freedom = self.freedom[variable];
                 let rate = sign * entry * freedom;
                 if rate > SMALLEST_PIVOT {
                     let slack = (self.reduced_costs[variable] * freedom).max(0.0);
                     points.push(Breakpoint { variable, slack, rate });
                 }
-            }
+            });
             let entering = match self.ratio_test(&mut points, excess.abs(), &mut flips) {
                 Ok(entering) => entering,
                 Err(slope) => {
@@ -275,11 +298,11 @@ impl<'a> Simplex<'a> {
                     return Outcome::CutOff;
                 }
             };
-            column.fill(0.0);
+            column.clear();
             self.add_column(entering.variable, 1.0, &mut column);
             self.factor.solve(&mut column, true);
             // The pivot was computed twice. If the two differ, the factors have drifted.
-            let drift = (column[place] - pivot_row[entering.variable]).abs();
+            let drift = (column.values()[place] - pivot_row.values()[entering.variable]).abs();
             if drift > 1e-7 * entering.rate && self.factor.updates() > 0 {
                 self.refactorise();
                 continue;
@@ -294,30 +317,28 @@ impl<'a> Simplex<'a> {
         Outcome::Unfinished
     }
 
-    fn move_duals(&mut self, step: f64, pivot_row: &[f64]) {
-        self.reduced_costs
-            .iter_mut()
-            .zip(pivot_row)
-            .for_each(|(cost, entry)| *cost -= step * entry);
+    fn move_duals(&mut self, step: f64, pivot_row: &Vector) {
+        pivot_row.each(|variable, entry| self.reduced_costs[variable] -= step * entry);
     }
 
     /// `products` has the product of each row of the inverse with the leaving one.
-    fn update_weights(&mut self, place: usize, column: &[f64], products: &[f64]) {
-        let (leaving, inverse) = (self.weights[place], column[place].recip());
-        for ((weight, entry), product) in self.weights.iter_mut().zip(column).zip(products) {
+    fn update_weights(&mut self, place: usize, column: &Vector, products: &Vector) {
+        let (leaving, inverse) = (self.weights[place], column.values()[place].recip());
+        column.each(|other, entry| {
             let ratio = entry * inverse;
-            let new = *weight + ratio * (ratio * leaving - 2.0 * product);
-            *weight = if new > 1e-4 { new } else { 1e-4 };
-        }
+            let new =
+                self.weights[other] + ratio * (ratio * leaving - 2.0 * products.values()[other]);
+            self.weights[other] = if new > 1e-4 { new } else { 1e-4 };
+        });
         self.weights[place] = leaving * inverse * inverse;
     }
 
     /// Moves variables to their other bounds.
-    fn flip(&mut self, variables: &[usize], change: &mut [f64]) {
+    fn flip(&mut self, variables: &[usize], change: &mut Vector) {
         if variables.is_empty() {
             return;
         }
-        change.fill(0.0);
+        change.clear();
         for &variable in variables {
             let step =
                 self.freedom[variable] * (self.bounds[variable][1] - self.bounds[variable][0]);
@@ -326,21 +347,21 @@ impl<'a> Simplex<'a> {
             self.freedom[variable] *= -1.0;
         }
         self.factor.solve(change, false);
-        self.values.iter_mut().zip(change).for_each(|(value, change)| *value -= *change);
+        self.move_values(1.0, change);
     }
 
     /// The variable at `place` leaves for its upper bound if `sign` is positive, or else its lower.
-    fn exchange(&mut self, place: usize, sign: f64, entering: usize, column: &[f64]) {
-        let [lower, upper] = self.limits[place];
-        let step = (self.values[place] - if sign > 0.0 { upper } else { lower }) / column[place];
-        self.values.iter_mut().zip(column).for_each(|(value, entry)| *value -= step * entry);
+    fn exchange(&mut self, place: usize, sign: f64, entering: usize, column: &Vector) {
+        let ([lower, upper], pivot) = (self.limits[place], column.values()[place]);
+        let step = (self.values[place] - if sign > 0.0 { upper } else { lower }) / pivot;
+        self.move_values(step, column);
         self.values[place] =
             self.bounds[entering][usize::from(self.freedom[entering] < 0.0)] + step;
         self.objective += step * self.reduced_costs[entering];
         self.freedom[self.basis[place]] = if lower == upper { 0.0 } else { -sign };
         (self.freedom[entering], self.basis[place]) = (0.0, entering);
         self.limits[place] = self.bounds[entering];
-        self.factor.replace(place, column[place]);
+        self.factor.replace(place, pivot);
         self.pivots += 1;
     }
 }

@@ -7,17 +7,15 @@
 use std::sync::Arc;
 
 use super::elimination::Elimination;
+use super::vector::{TINY, Vector};
 use crate::support::lists::Lists;
-
-/// Smaller values in a solve are rounding errors, and are not passed on.
-const TINY: f64 = 1e-13;
 
 /// The factors as they were computed. Copies of a basis share them.
 struct Base {
     row_of_slot: Vec<u32>,
-    /// The slots whose column of L has entries, and those entries.
-    lower_slots: Vec<u32>,
-    lower: Lists<(u32, f64)>,
+    slot_of_row: Vec<u32>,
+    lower_rows: Lists<(u32, f64)>,
+    lower_columns: Lists<(u32, f64)>,
     upper_rows: Lists<(u32, f64)>,
     upper_columns: Lists<(u32, f64)>,
 }
@@ -28,30 +26,22 @@ pub struct Factor {
     /// One over each slot's pivot, or 0 if the slot is dead.
     inverses: Vec<f64>,
     slot_of_column: Vec<u32>,
+    column_of_slot: Vec<u32>,
     /// For each update: the new column of U, and the slots that add up to the new slot's row.
     spikes: Lists<(u32, f64)>,
     etas: Lists<(u32, f64)>,
-    work: Vec<f64>,
+    /// The input and the output of a solve's first half, by slots. Zero between solves.
+    work: [Vector; 2],
     /// The half-way results of the latest solves, from which an update is made.
     spike: Vec<(u32, f64)>,
     eta: Vec<(u32, f64)>,
-}
-
-#[inline]
-fn dot(entries: &[(u32, f64)], values: &[f64]) -> f64 {
-    entries.iter().map(|&(at, entry)| entry * values[at as usize]).sum()
-}
-
-#[inline]
-fn subtract(entries: &[(u32, f64)], multiple: f64, values: &mut [f64]) {
-    entries.iter().for_each(|&(at, entry)| values[at as usize] -= multiple * entry);
 }
 
 impl Factor {
     /// The factors of a square matrix. If it is singular: columns to drop, each with a row whose
     /// unit vector can take its place.
     pub fn of(columns: &Lists<(u32, f64)>) -> Result<Self, Vec<(usize, usize)>> {
-        let (Elimination { pivots, lower: all, mut upper }, size) =
+        let (Elimination { pivots, mut lower, mut upper }, size) =
             (Elimination::of(columns), columns.len());
         let (mut slot_of_row, mut slot_of_column) = (vec![u32::MAX; size], vec![u32::MAX; size]);
         for (&(row, column, _), slot) in pivots.iter().zip(0..) {
@@ -62,26 +52,22 @@ impl Factor {
             return Err(left(slot_of_column).zip(left(slot_of_row)).collect());
         }
         upper.items_mut().iter_mut().for_each(|entry| entry.0 = slot_of_column[entry.0 as usize]);
-        let (mut lower, mut lower_slots) = (Lists::default(), Vec::new());
-        for (entries, slot) in all.iter().zip(0..).filter(|step| !step.0.is_empty()) {
-            lower.push(entries.iter().map(|&(row, value)| (slot_of_row[row as usize], value)));
-            lower_slots.push(slot);
-        }
-        let row_of_slot = pivots.iter().map(|pivot| pivot.0).collect();
-        let upper_columns = upper.transposed(size);
+        lower.items_mut().iter_mut().for_each(|entry| entry.0 = slot_of_row[entry.0 as usize]);
         Ok(Self {
             base: Arc::new(Base {
-                row_of_slot,
-                lower_slots,
-                lower,
+                row_of_slot: pivots.iter().map(|pivot| pivot.0).collect(),
+                slot_of_row,
+                lower_rows: lower.transposed(size),
+                lower_columns: lower,
+                upper_columns: upper.transposed(size),
                 upper_rows: upper,
-                upper_columns,
             }),
             inverses: pivots.iter().map(|pivot| pivot.2.recip()).collect(),
             slot_of_column,
+            column_of_slot: pivots.iter().map(|pivot| pivot.1).collect(),
             spikes: Lists::default(),
             etas: Lists::default(),
-            work: Vec::new(),
+            work: [Vector::zeros(size), Vector::zeros(size)],
             spike: Vec::new(),
             eta: Vec::new(),
         })
@@ -92,68 +78,63 @@ impl Factor {
     }
 
     /// Solves `B x = values` in place. With `entering`, these values may be the next new column.
-    pub fn solve(&mut self, values: &mut [f64], entering: bool) {
-        let (base, work, size) = (&*self.base, &mut self.work, values.len());
-        work.clear();
-        work.extend(base.row_of_slot.iter().map(|&row| values[row as usize]));
-        for (&slot, entries) in base.lower_slots.iter().zip(base.lower.iter()) {
-            let value = work[slot as usize];
-            if value.abs() > TINY {
-                subtract(entries, value, work);
-            }
-        }
-        self.etas.iter().for_each(|eta| work.push(dot(eta, work)));
+    pub fn solve(&mut self, values: &mut Vector, entering: bool) {
+        let (base, [given, half], size) = (&*self.base, &mut self.work, self.slot_of_column.len());
+        values.drain::<true>(|_, row, value| given.add(base.slot_of_row[row] as usize, value));
+        given.drain::<true>(|given, slot, value| {
+            given.add_multiple(-value, &base.lower_columns[slot]);
+            half.add(slot, value);
+        });
+        (size..).zip(self.etas.iter()).for_each(|(slot, eta)| half.add(slot, half.dot(eta)));
         if entering {
-            let live = (0..).zip(work.iter().zip(&self.inverses));
-            let live = live.filter(|(_, (value, inverse))| (**value * **inverse).abs() > TINY);
             self.spike.clear();
-            self.spike.extend(live.map(|(slot, (&value, _))| (slot, value)));
+            half.each(|slot, value| {
+                let is_live = (value * self.inverses[slot]).abs() > TINY;
+                self.spike.extend(is_live.then_some((slot as u32, value)));
+            });
         }
-        for slot in (0..work.len()).rev() {
-            let value = work[slot] * self.inverses[slot];
-            work[slot] = value;
-            if value.abs() > TINY {
+        half.drain::<false>(|half, slot, value| {
+            let value = value * self.inverses[slot];
+            if value != 0.0 {
                 let column =
                     if slot < size { &base.upper_columns[slot] } else { &self.spikes[slot - size] };
-                subtract(column, value, work);
+                half.add_multiple(-value, column);
+                values.add(self.column_of_slot[slot] as usize, value);
             }
-        }
-        let slots = values.iter_mut().zip(&self.slot_of_column);
-        slots.for_each(|(value, &slot)| *value = work[slot as usize]);
+        });
     }
 
     /// Solves `y B = values` in place. If they are the unit vector of a column, that column may be
     /// the next to leave.
-    pub fn solve_transposed(&mut self, values: &mut [f64]) {
-        let (base, work, size) = (&*self.base, &mut self.work, values.len());
-        work.clear();
-        work.resize(self.inverses.len(), 0.0);
-        let slots = values.iter().zip(&self.slot_of_column);
-        slots.for_each(|(&value, &slot)| work[slot as usize] = value);
+    pub fn solve_transposed(&mut self, values: &mut Vector) {
+        let (base, [given, half], size) = (&*self.base, &mut self.work, self.slot_of_column.len());
+        values.drain::<true>(|_, at, value| given.add(self.slot_of_column[at] as usize, value));
         self.eta.clear();
-        for slot in 0..size {
-            let value = work[slot] * self.inverses[slot];
-            work[slot] = value;
-            if value.abs() > TINY {
-                subtract(&base.upper_rows[slot], value, work);
+        given.drain::<true>(|given, slot, value| {
+            if slot >= size {
+                half.add(slot, value);
+            } else if self.inverses[slot] != 0.0 {
+                let value = value * self.inverses[slot];
+                given.add_multiple(-value, &base.upper_rows[slot]);
+                half.add(slot, value);
                 self.eta.push((slot as u32, value));
             }
+        });
+        for (slot, spike) in
+            (size..).zip(self.spikes.iter()).filter(|at| self.inverses[at.0] != 0.0)
+        {
+            let old = half.values()[slot];
+            let value = (old - half.dot(spike)) * self.inverses[slot];
+            half.set(slot, value);
+            self.eta.extend((value.abs() > TINY).then_some((slot as u32, value)));
         }
-        for (slot, spike) in (size..).zip(self.spikes.iter()) {
-            let inverse = self.inverses[slot];
-            work[slot] =
-                if inverse == 0.0 { 0.0 } else { (work[slot] - dot(spike, work)) * inverse };
-            self.eta.extend((work[slot].abs() > TINY).then_some((slot as u32, work[slot])));
-        }
-        for slot in (size..work.len()).rev() {
-            if work[slot].abs() > TINY {
-                subtract(&self.etas[slot - size], -work[slot], work);
+        half.drain::<false>(|half, slot, value| match slot.checked_sub(size) {
+            Some(update) => half.add_multiple(value, &self.etas[update]),
+            None => {
+                half.add_multiple(-value, &base.lower_rows[slot]);
+                values.add(base.row_of_slot[slot] as usize, value);
             }
-        }
-        for (step, &slot) in base.lower_slots.iter().enumerate().rev() {
-            work[slot as usize] -= dot(&base.lower[step], work);
-        }
-        base.row_of_slot.iter().zip(work).for_each(|(&row, value)| values[row as usize] = *value);
+        });
     }
 
     /// Replaces a column, after both solves for it. `pivot` is the entering solve's value there.
@@ -163,5 +144,7 @@ impl Factor {
         self.etas.push(self.eta.iter().map(|&(slot, value)| (slot, value / inverse)));
         self.spikes.push(self.spike.iter().copied().filter(|entry| entry.0 != old));
         self.inverses.push(inverse / pivot);
+        self.column_of_slot.push(column as u32);
+        self.work.iter_mut().for_each(Vector::lengthen);
     }
 }

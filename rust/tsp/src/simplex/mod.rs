@@ -9,6 +9,7 @@ mod elimination;
 mod factor;
 #[cfg(test)]
 mod tests;
+mod vector;
 
 pub use self::dual::{Outcome, Simplex};
 use crate::support::lists::Lists;

@@ -147,7 +147,7 @@ impl<'a> PointSource<'a> {
         Self { points, home: home.map_or(NOWHERE, |home| position(home, 0)), vectors, unit }
     }
 
-    #[inline]
+    #[inline(always)]
     fn between(&self, a: Point, b: Point) -> f64 {
         if is_somewhere(a) && is_somewhere(b) {
             self.unit * self.points.metric.distance(a, b)
@@ -167,9 +167,9 @@ impl Source for PointSource<'_> {
     }
 
     fn cost_table(&self, from: &[Site], to: &[Site]) -> Vec<f64> {
-        let (to, mut table) = (self.positions(to), Vec::with_capacity(from.len() * to.len()));
+        let mut table = Vec::with_capacity(from.len() * to.len());
         for from in self.positions(from) {
-            table.extend(to.iter().map(|&to| self.between(from, to)));
+            table.extend(to.iter().map(|&to| self.between(from, self.position(to))));
         }
         table
     }

@@ -2,6 +2,7 @@
 
 pub mod bit_set;
 pub mod error;
+
 pub mod lists;
 pub mod memory;
 pub mod named;

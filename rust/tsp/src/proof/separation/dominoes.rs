@@ -136,9 +136,13 @@ impl<'a> Family<'a> {
 
 /// The places of the bits that are set.
 pub fn ones(words: &[u64]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(at, &word)| {
-        let rest = |&word: &u64| Some(word & (word - 1)).filter(|&rest| rest != 0);
-        let bits = std::iter::successors(Some(word).filter(|&word| word != 0), rest);
-        bits.map(move |word| 64 * at + word.trailing_zeros() as usize)
-    })
+    let of_word = |(at, &word): (usize, &u64)| ones_in(word).map(move |bit| 64 * at + bit);
+    words.iter().enumerate().flat_map(of_word)
+}
+
+/// The same in one word.
+pub fn ones_in(word: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let rest = |&word: &u64| Some(word & (word - 1)).filter(|&rest| rest != 0);
+    let bits = std::iter::successors(Some(word.into()).filter(|&word| word != 0), rest);
+    bits.map(|word| word.trailing_zeros() as usize)
 }

@@ -4,7 +4,9 @@ mod dominoes;
 mod parity;
 mod subtours;
 mod support;
+mod tightening;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -13,6 +15,7 @@ use self::dominoes::Family;
 use self::parity::Parity;
 use self::support::EPSILON;
 pub use self::support::Support;
+use self::tightening::Tightener;
 use super::cut::{Cut, Role};
 
 use crate::support::par;
@@ -21,18 +24,40 @@ use crate::support::union_find::UnionFind;
 /// Each further search for cuts blurs the weights by this much more.
 const NOISE: f64 = 0.05;
 
-pub fn separate(support: &Support, pool: &[Arc<Cut>], seed: u64) -> Vec<Arc<Cut>> {
-    let mut cuts: Vec<Arc<Cut>> = subtours::find(support).into_iter().map(Arc::new).collect();
-    if !support.is_connected() {
-        return cuts;
+/// Below this many nodes in the shrunk graph, a further round costs less than a thorough look.
+const SMALL: usize = 80;
+
+/// Violated subtour inequalities. If there is any, at least one is found.
+pub fn subtours(support: &Support) -> Vec<Arc<Cut>> {
+    let mut cuts = subtours::find(support);
+    if !cuts.is_empty() {
+        let known: HashSet<&Cut> = cuts.iter().collect();
+        let mut more = subtours::stretches(support);
+        more.retain(|cut| !known.contains(cut));
+        cuts.extend(more);
     }
+    cuts.into_iter().map(Arc::new).collect()
+}
+
+/// Other violated cuts, for a connected graph: from the pool, by tightening those that are `present`
+/// in the linear program, and new ones.
+pub fn others(support: &Support, present: &[&Cut], pool: &[Arc<Cut>], seed: u64) -> Vec<Arc<Cut>> {
     // More at once would mostly repeat each other, and slow the linear program.
-    let most = 10 + support.len() / 50;
-    let (old, new) =
-        par::join(|| from_pool(support, pool, most), || domino_parity(support, most, seed));
-    cuts.extend(old);
-    cuts.extend(new.into_iter().map(Arc::new));
-    cuts
+    let (most, graph) = (10 + support.len() / 50, shrink_safely(support));
+    let ((old, tight), new) = par::join(
+        || (from_pool(support, pool, most), tightened(&graph, present, most, seed)),
+        || domino_parity(&graph, most, seed),
+    );
+    old.into_iter().chain(tight.into_iter().chain(new).map(Arc::new)).collect()
+}
+
+fn tightened(graph: &Support, cuts: &[&Cut], most: usize, seed: u64) -> Vec<Cut> {
+    let (mut tightener, rng) = (Tightener::new(graph), &mut Rng::with_seed(seed));
+    let worthwhile = cuts.iter().filter(|cut| cut.least() > 2 && graph.len() >= SMALL);
+    let mut found: Vec<_> = worthwhile.filter_map(|cut| tightener.tighten(cut, rng)).collect();
+    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    found.dedup_by(|a, b| a.1 == b.1);
+    found.into_iter().take(most).map(|cut| cut.1).collect()
 }
 
 fn from_pool(support: &Support, pool: &[Arc<Cut>], most: usize) -> Vec<Arc<Cut>> {
@@ -68,12 +93,12 @@ fn shrink_safely(support: &Support) -> Support {
     }
 }
 
-fn domino_parity(support: &Support, most: usize, seed: u64) -> Vec<Cut> {
-    let (graph, rng) = (shrink_safely(support), &mut Rng::with_seed(seed));
-    // On a small graph, a further round costs less than a thorough look.
-    let (sets_per_node, tries) = if graph.len() < 80 { (3, 2) } else { (8, 4) };
-    let family = Family::grow(&graph, sets_per_node, rng);
-    let parity = Parity::new(&graph, &family, rng);
+fn domino_parity(graph: &Support, most: usize, seed: u64) -> Vec<Cut> {
+    let rng = &mut Rng::with_seed(seed);
+
+    let (sets_per_node, tries) = if graph.len() < SMALL { (3, 2) } else { (8, 4) };
+    let family = Family::grow(graph, sets_per_node, rng);
+    let parity = Parity::new(graph, &family, rng);
 
     let tries = par::map(tries, |attempt| {
         parity.circuits(

@@ -18,7 +18,7 @@ use crate::support::lists::Lists;
 
 /// What the logarithm of a domino's size adds to its weight in the order. Small ones give sparse rows.
 const BY_SIZE: f32 = 0.02;
-const LEAST_VIOLATION: f64 = 0.02;
+pub const LEAST_VIOLATION: f64 = 0.02;
 
 #[derive(Clone, Copy)]
 struct Item {
@@ -155,7 +155,7 @@ impl<'a> Parity<'a> {
                 let violation =
                     1.0 - members().map(|at| self.items[at as usize].weight).sum::<f64>();
                 if violation > LEAST_VIOLATION {
-                    found.push((violation / (dominoes as f64).sqrt(), members().collect()));
+                    found.push((violation / dominoes as f64, members().collect()));
                 }
             }
         }

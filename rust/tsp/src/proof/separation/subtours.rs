@@ -80,3 +80,29 @@ fn inseparable_edges(graph: &Support) -> UnionFind {
     sets.unite(last[0], last[1]);
     sets
 }
+
+/// Violated sets of consecutive nodes. Nodes are numbered along a good tour, and the sets that the
+/// bound needs in the end are mostly stretches of it. Components alone reach them only slowly.
+pub fn stretches(support: &Support) -> Vec<Cut> {
+    let mut sets = UnionFind::new(support.len());
+    let whole =
+        support.edges.iter().filter(|(ends, x)| ends[0] + 1 == ends[1] && *x > 1.0 - EPSILON);
+    whole.for_each(|&([a, b], _)| _ = sets.unite(a as usize, b as usize));
+    let graph = support.shrunk(sets);
+    let mut ends_taken = vec![false; graph.len()];
+    let lightest_from = |first: u32| {
+        let (mut border, mut best) = (0.0, (VIOLATED, None));
+        for last in first..graph.len() as u32 - 1 {
+            for link in &graph.links[last as usize] {
+                border += if (first..last).contains(&link.to) { -link.weight } else { link.weight };
+            }
+            if border < best.0 - EPSILON {
+                best = (border, Some(last));
+            }
+        }
+        let last =
+            best.1.filter(|&last| !std::mem::replace(&mut ends_taken[last as usize], true))?;
+        graph.cut(|node| Role { in_handle: (first..=last).contains(&node), ..Role::default() })
+    };
+    (0..graph.len() as u32).rev().filter_map(lightest_from).collect()
+}

@@ -62,7 +62,9 @@ impl Subproblem {
             let is_unused = column.lower == 0.0 && column.status == Status::AtLower;
             // Without a list, an edge that a decision has ruled out would come back.
             let is_gone = column.upper == 0.0 && (is_listed || self.depth == 0);
-            let is_parked = crowded && column.upper > 0.0 && cost > dear;
+            // The first tour's edges stay. Without them the program would often have no solution.
+            let is_toured = [1, graph.len() as u32 - 1].contains(&(edge.ends[1] - edge.ends[0]));
+            let is_parked = crowded && column.upper > 0.0 && cost > dear && !is_toured;
             outside.extend((is_unused && is_parked).then_some(edge));
             keep.push(!(is_unused && (is_gone || is_parked)));
         }

@@ -6,6 +6,7 @@ mod edges;
 use std::sync::Arc;
 
 use super::branching;
+
 use super::cut::Cut;
 use super::graph::{Edge, Exact, Graph};
 use super::relaxation::Relaxation;
@@ -15,7 +16,7 @@ use crate::support::stop::Stop;
 
 /// Rounds of cuts in one turn. Between turns, the caller hears of the progress.
 const ROUNDS_IN_A_TURN: usize = 8;
-/// Rounds between two looks at the edges outside.
+/// Rounds between two looks at the edges outside. A round of many pivots is followed by one at once.
 const PRICING_INTERVAL: usize = 3;
 /// Cutting has stalled if so many rounds closed less than this share of the gap. Cuts at the root
 /// serve the whole tree.
@@ -82,6 +83,7 @@ impl Subproblem {
         let (mut turn, graph) = (Turn::default(), context.graph);
         let mut early_cutoff = true;
         for round in 1.. {
+            let before = turn.pivots;
             let solved = self.solve(context, early_cutoff, &mut turn);
             let is_feasible = solved.outcome == Outcome::Optimal;
             let support = Support::new(graph.len(), &self.relaxation.edges, &solved.solution);
@@ -96,6 +98,7 @@ impl Subproblem {
             let mut has_grown = false;
             if cuts.is_empty()
                 || round % PRICING_INTERVAL == 0
+                || (self.outside.is_none() && turn.pivots - before > 100 + graph.len() / 10)
                 || self.values.len() == 1 && self.depth == 0
             {
                 has_grown = self.price(&solved.duals, is_feasible, context);
@@ -147,14 +150,22 @@ impl Subproblem {
     fn separate(&mut self, support: &Support, value: f64, context: Context) -> Vec<Arc<Cut>> {
         let gap = context.graph.objective(context.cutoff) - value;
         let (rounds, share) = if self.depth == 0 { STALL_AT_ROOT } else { STALL_BELOW };
-        let earlier = self.values.len().checked_sub(rounds).map(|at| self.values[at]);
-        let has_stalled = earlier.is_some_and(|earlier| (value - earlier).abs() < share * gap);
+        let latest = self.values.len().checked_sub(rounds).map(|at| &self.values[at..]);
+        let is_near = |earlier: &f64| (value - earlier).abs() < share * gap;
+        let has_stalled = latest.is_some_and(|latest| latest.iter().all(is_near));
         self.values.push(value);
         let seed = claec_cla::mix(value.to_bits(), self.values.len() as u64);
-        match () {
-            () if has_stalled && support.is_fractional() && support.is_connected() => Vec::new(),
-            () => separation::separate(support, context.pool, seed),
+        let mut cuts = separation::subtours(support);
+        // The root goes on until its bound is about Held and Karp's.
+        let has_few_subtours = self.depth > 0 || cuts.len() <= support.len() / 100;
+        let is_done = has_stalled && support.is_fractional() && has_few_subtours;
+        if support.is_connected() && is_done {
+            cuts.clear();
+        } else if support.is_connected() {
+            let present: Vec<&Cut> = self.relaxation.rows.iter().map(|row| &*row.cut).collect();
+            cuts.extend(separation::others(support, &present, context.pool, seed));
         }
+        cuts
     }
 
     fn branch(mut self, support: &Support, context: Context, mut turn: Turn) -> Turn {
