@@ -1,4 +1,4 @@
-"""Short tours through points, matrices and pen strokes, from three cities to many millions.
+"""Short tours through points, matrices, graphs, vectors and pen strokes, at any size.
 
 >>> import claec_tsp as ct
 >>> result = ct.solve([(0, 0), (1, 1), (1, 0), (0, 1)])
@@ -17,7 +17,7 @@ from ._measure import generate, lower_bound, read_flips, read_tour, tour_length
 from ._problem import Problem, read
 from ._remote import ExecutorError
 from ._result import Progress, Result
-from ._solve import solve, solve_matrix, solve_strokes
+from ._solve import solve, solve_graph, solve_matrix, solve_strokes
 
 __all__ = [
     "Batch",
@@ -33,6 +33,7 @@ __all__ = [
     "read_tour",
     "solve",
     "solve_batch",
+    "solve_graph",
     "solve_matrix",
     "solve_strokes",
     "tour_length",

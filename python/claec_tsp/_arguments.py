@@ -58,7 +58,9 @@ def flag(value: Any, name: str) -> bool:
 def real_array(values: Any, name: str, masked: float = np.nan) -> NDArray[Any]:
     """An array of any real type, not copied if it is one already. None and NA become NaN."""
     if not isinstance(values, np.ndarray | Sequence | numbers.Number) and not _is_array(values):
-        raise TypeError(f"{name} must be an array of numbers, not {type(values).__name__}")
+        is_graph = hasattr(values, "tocsr") or hasattr(values, "is_multigraph")
+        hint = "; for a graph, use solve_graph" if is_graph else ""
+        raise TypeError(f"{name} must be an array of numbers, not {type(values).__name__}{hint}")
     if hasattr(values, "filled"):
         values = values.astype(np.float64).filled(masked)
     try:
@@ -101,10 +103,30 @@ def point_array(values: Any, name: str) -> NDArray[Any]:
     if array.shape == (0,):
         return array.reshape(0, 2)
     if array.ndim != 2 or array.shape[1] not in (2, 3):
-        square = array.ndim == 2 and array.shape[0] == array.shape[1]
-        hint = "; for distances, use solve_matrix or Problem.from_matrix" if square else ""
-        raise ValueError(f"{name} must have shape (n, 2) or (n, 3), not {array.shape}{hint}")
+        raise ValueError(f"{name} must have shape (n, 2) or (n, 3), not {array.shape}")
     return array
+
+
+def needs_vectors(metric: str | None) -> bool:
+    """Whether a metric is no distance between positions, so that even short rows are vectors."""
+    return (metric or "").lower() in ("cosine", "hamming")
+
+
+def vector_array(values: NDArray[Any], metric: str | None) -> NDArray[Any]:
+    """Rows of floats in one block. That takes no copy if they are so already."""
+    rows, width = values.shape
+    if metric is None and rows == width > 1 and not values.diagonal().any():
+        raise ValueError(
+            f"points has shape {values.shape} and a diagonal of zeros; for distances, use "
+            "solve_matrix or Problem.from_matrix, and for vectors, give the metric"
+        )
+    if metric is None and rows in (2, 3) and width > 3:
+        raise ValueError(
+            f"points has shape {values.shape}; for {width} points, transpose it to shape (n, 2) "
+            f"or (n, 3), and for {rows} vectors, give the metric"
+        )
+    single = np.can_cast(values.dtype, np.float32)
+    return np.require(values, np.float32 if single else np.float64, ["C", "A"])
 
 
 def blocks(array: NDArray[Any]) -> Iterator[Floats]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
-from ._arguments import Floats, real_array
+from ._arguments import Floats, needs_vectors, real_array
 
 if TYPE_CHECKING:
     import polars as pl
@@ -63,6 +63,11 @@ def coordinates(
     return np.stack(axes, axis=1, dtype=np.float64), metric, planar
 
 
+def asks_for_vectors(metric: str | None, columns: Columns) -> bool:
+    """Whether a frame's rows are vectors, however many numbers they have."""
+    return needs_vectors(metric) or len(column_names(columns)) > 4
+
+
 def _is_real(cell: Any) -> bool:
     return isinstance(cell, numbers.Number) and not isinstance(cell, bool | complex)
 
@@ -107,13 +112,13 @@ def _names_rows(cells: list[Any], top: list[str]) -> bool:
     )
 
 
-def to_polars(frame: Any) -> pl.DataFrame:
-    """The same table as a polars frame."""
+def to_polars(frame: Any, index: bool = True) -> pl.DataFrame:
+    """The same table as a polars frame. With ``index``, one that says anything becomes a column."""
     import polars as pl
 
     if isinstance(frame, pl.DataFrame):
         return frame
-    if frame.index.name is not None or frame.index.dtype.kind not in "iu":
+    if index and (frame.index.name is not None or frame.index.dtype.kind not in "iu"):
         frame = frame.reset_index(allow_duplicates=True)
     columns: dict[str, Any] = {}
     for at, name in enumerate(map(str, frame.columns)):

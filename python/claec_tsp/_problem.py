@@ -3,50 +3,88 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
-from . import _core, _frames
-from ._arguments import Floats, blocks, flag, point_array, real, real_array, word
+from . import _core, _frames, _graphs
+from ._arguments import (
+    Floats,
+    blocks,
+    flag,
+    listed,
+    needs_vectors,
+    point_array,
+    real,
+    real_array,
+    vector_array,
+    word,
+)
 from ._frames import Columns
 
 if TYPE_CHECKING:
     import polars as pl
     from numpy.typing import ArrayLike
 
-Kind = Literal["points", "matrix", "strokes"]
+Kind = Literal["points", "matrix", "strokes", "vectors", "graph"]
 Path = str | os.PathLike[str]
 
 
 class Problem:
-    """Points, a matrix or strokes, checked and copied once, to solve or measure many times.
+    """Cities and their costs, checked once, to solve or measure many times.
 
-    Get one from :func:`read`, ``Problem(points)``, :meth:`from_matrix` or :meth:`from_strokes`.
+    Get one from :func:`read`, ``Problem(points)``, :meth:`from_matrix`, :meth:`from_graph` or
+    :meth:`from_strokes`. It keeps a copy of its input. Only vectors are read in place, so leave
+    their array unchanged while the problem or its results are in use.
     """
 
     def __init__(self, points: Any, metric: str | None = None, *, columns: Columns = None) -> None:
-        """Takes an (n, 2) or (n, 3) array-like, or a frame of points or of strokes."""
+        """Takes an (n, d) array-like, or a frame of points, vectors or strokes."""
         metric, frame, planar, strokes = word(metric, "metric"), None, False, False
         if _frames.is_frame(points):
-            frame = _frames.snapshot(points)
+            frame, vectors = _frames.snapshot(points), _frames.asks_for_vectors(metric, columns)
             points, metric, planar = _frames.coordinates(frame, metric, columns, "points", None)
-            if strokes := points.shape[1] > 3:
+            if strokes := points.shape[1] > 3 and not vectors:
                 points = points.reshape(-1, points.shape[1] // 2)
         elif columns is not None:
             raise ValueError("columns applies to a data frame or a file, not to an array")
         elif isinstance(points, str | os.PathLike):
             raise TypeError("points is a path; load the file with claec_tsp.read first")
-        array = point_array(points, "points")
-        metric = metric or "euclidean"
-        self._adopt(_core.Input.points(blocks(array), array.shape, metric, strokes, planar))
+        array = real_array(listed(points), "points")
+        if array.ndim == 2 and (array.shape[1] not in (2, 3) or needs_vectors(metric)):
+            values = vector_array(array, metric).reshape(-1)
+            self._adopt(_core.Input.vectors(values, array.shape[1], metric or "euclidean"))
+        else:
+            array, metric = point_array(array, "points"), metric or "euclidean"
+            self._adopt(_core.Input.points(blocks(array), array.shape, metric, strokes, planar))
         self._frame, self._columns = frame, _frames.column_names(columns)
 
     def _adopt(self, native: _core.Input) -> Problem:
         self._input = native
         self._frame, self._columns = None, []
         self._decimal: str | None = None
+        self._nodes: Sequence[Any] = native.node_labels()
         return self
+
+    @classmethod
+    def from_graph(
+        cls,
+        graph: Any,
+        stops: Iterable[Any] | None = None,
+        weight: str | None = _graphs.DEFAULT_WEIGHT,
+        revisit: bool = True,
+        *,
+        directed: bool | None = None,
+    ) -> Problem:
+        """Takes a graph and the nodes to visit on it; see :func:`solve_graph`."""
+        edges = _graphs.edge_list(graph, word(weight, "weight"))
+        if directed is not None and edges.directed is not False:
+            edges = edges._replace(directed=flag(directed, "directed"))
+        numbers = None if stops is None else edges.numbers(stops)
+        problem = cls.__new__(cls)._adopt(edges.native(numbers, flag(revisit, "revisit")))
+        problem._nodes = edges.labels
+        return problem
 
     @classmethod
     def from_matrix(
@@ -102,12 +140,12 @@ class Problem:
 
     @property
     def kind(self) -> Kind:
-        """``"points"``, ``"matrix"`` or ``"strokes"``."""
+        """``"points"``, ``"matrix"``, ``"strokes"``, ``"vectors"`` or ``"graph"``."""
         return self._input.kind
 
     @property
     def metric(self) -> str | None:
-        """The metric's name, such as ``"euclidean"`` or ``"EUC_2D"``. None for a matrix."""
+        """The metric's name, such as ``"euclidean"`` or ``"EUC_2D"``, if there are coordinates."""
         return self._input.metric
 
     @property
@@ -122,14 +160,20 @@ class Problem:
 
     @property
     def points(self) -> Floats | None:
-        """A copy of the coordinates: (n, d), or for strokes (n, 2d). None for a matrix."""
-        width = len(self._input.coordinate_names)
+        """A copy of the coordinates: (n, d), or for strokes (n, 2d), if there are any."""
+        width = self._input.width
         return self._input.values().reshape(-1, width) if width else None
 
     @property
     def distances(self) -> Floats | None:
-        """A copy of the matrix. None for points and strokes."""
+        """A copy of the matrix. None for any other kind."""
         return self._input.values().reshape(len(self), len(self)) if self.kind == "matrix" else None
+
+    @property
+    def stops(self) -> list[Any] | None:
+        """The label of each of a graph's stops. None for any other kind."""
+        numbers = self._input.stops()
+        return None if numbers is None else [self._nodes[node] for node in numbers.tolist()]
 
     def to_frame(self) -> pl.DataFrame:
         """A row for each city: the input's own columns, or else its coordinates."""
@@ -139,15 +183,20 @@ class Problem:
             return _frames.to_polars(self._frame)
         if table := self._input.table():
             return _frames.from_csv(*table)
+        if (stops := self.stops) is not None:
+            plain = [stop if isinstance(stop, int | float | str) else str(stop) for stop in stops]
+            return pl.DataFrame({"name": plain}, strict=False)
         return pl.DataFrame(self.points, schema=self._input.coordinate_names or None, orient="row")
 
     def _csv_for(self, path: Path) -> bytes | None:
         """The data frame behind the cities as CSV, if a tour file of this name is made of rows."""
         is_csv = os.fspath(path).lower().removesuffix(".gz").endswith(".csv")
-        return _frames.to_csv(self.to_frame()) if is_csv and self._frame is not None else None
+        has_rows = self._frame is not None or self.kind == "graph"
+        return _frames.to_csv(self.to_frame()) if is_csv and has_rows else None
 
     def __getstate__(self) -> dict[str, Any]:
-        values = self.distances if self.kind == "matrix" else self.points
+        values: Any = self.distances if self.kind == "matrix" else self.points
+        values = self._input.graph_parts() or values
         return {
             **vars(self),
             "_frame": None if self._frame is None else _frames.without_objects(self.to_frame()),
@@ -164,6 +213,10 @@ class Problem:
             plain = Problem.from_strokes(starts, ends, metric)
         elif kind == "matrix":
             plain = Problem.from_matrix(values, symmetric=False, missing=np.inf)
+        elif kind == "graph":
+            (tails, heads, costs), stops, revisit = values
+            edges = _graphs.EdgeList(state["_nodes"], tails, heads, costs, directed=True)
+            plain = Problem.__new__(Problem)._adopt(edges.native(stops, revisit))
         else:
             plain = Problem(values, metric)
         kept = (
@@ -196,23 +249,32 @@ def read(
     decimal: str | None = None,
     symmetric: bool | None = None,
     missing: float | None = None,
+    stops: Iterable[Any] | None = None,
+    weight: str | None = None,
+    revisit: bool | None = None,
+    directed: bool | None = None,
 ) -> Problem:
     """Reads TSPLIB, a table or ``.npy``, plain or gzipped.
 
     The keywords settle what a file leaves open: its metric, which ``columns`` hold the coordinates
     (by name, or counted from 0), its ``kind``, and its ``decimal`` mark; for a matrix, also
-    ``symmetric`` and ``missing`` as in :func:`solve_matrix`. A file with many instances gives a
-    problem for :func:`solve_batch`.
+    ``symmetric`` and ``missing`` as in :func:`solve_matrix`. The last four are those of
+    :func:`solve_graph`; a file's labels are text. A file with many instances gives a problem for
+    :func:`solve_batch`.
     """
-    if kind not in (None, "points", "matrix", "strokes"):
-        raise ValueError(f"kind must be points, matrix or strokes; got {kind!r}")
+    if kind not in (None, *get_args(Kind)):
+        raise ValueError(f"kind must be one of {', '.join(get_args(Kind))}; got {kind!r}")
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ','; got {decimal!r}")
     names = _frames.column_names(columns)
-    problem = Problem.__new__(Problem)._adopt(
-        _core.Input.read(
-            path, kind, word(metric, "metric"), names, decimal, _habits(symmetric, missing)
-        )
+    graph = (
+        word(weight, "weight"),
+        None if directed is None else flag(directed, "directed"),
+        None if stops is None else [str(stop) for stop in _graphs.stop_list(stops)],
+        None if revisit is None else flag(revisit, "revisit"),
     )
+    habits = (_habits(symmetric, missing), graph)
+    native = _core.Input.read(path, kind, word(metric, "metric"), names, decimal, habits)
+    problem = Problem.__new__(Problem)._adopt(native)
     problem._columns, problem._decimal = names, decimal
     return problem

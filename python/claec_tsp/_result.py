@@ -77,7 +77,7 @@ class Result:
 
     @property
     def unit(self) -> str:
-        """The unit of ``length``: km, m, coordinate units or matrix units."""
+        """The unit of ``length``: km, m, coordinate units, matrix units, and so on."""
         return routed(self.problem, self._route).metric_and_unit()[1]
 
     @cached_property
@@ -97,6 +97,13 @@ class Result:
         """The cost from each city to the next; one fewer on a path, and none for a pen's home."""
         steps: Floats = self._native("steps")
         return steps
+
+    @cached_property
+    def walk(self) -> list[Any] | None:
+        """On a graph, the label of every node passed. A closed walk ends where it began."""
+        if self.problem.kind != "graph":
+            return None
+        return [self.problem._nodes[node] for node in self._native("walk").tolist()]
 
     @property
     def outline(self) -> Floats:

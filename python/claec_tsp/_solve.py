@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -72,7 +72,7 @@ def solve(
     """Finds a short tour or path.
 
     Args:
-        points: An (n, 2) or (n, 3) array-like, a polars or pandas frame, or a :class:`Problem`.
+        points: An (n, d) array-like, a polars or pandas frame, or a :class:`Problem`.
         effort: ``"fast"``, ``"balanced"`` (the default), ``"high"`` or ``"max"``. A budget of
             work: the same input, options and seed give the same tour on any number of threads.
         time_limit: Wall seconds, set-up included. Alone, it is spent in full; with ``effort``,
@@ -80,8 +80,9 @@ def solve(
         target: Stop after the first round that reaches this length.
         exact: After the search, go on until the route is proven ``optimal``. That may take very
             long. A time limit or Ctrl-C gives the best route and ``lower_bound`` so far.
-        metric: ``"euclidean"``, ``"manhattan"``, ``"chebyshev"``, ``"haversine"`` (latitude and
-            longitude in degrees; km), or a TSPLIB name such as ``"EUC_2D"``.
+        metric: ``"euclidean"``, ``"manhattan"``, ``"chebyshev"``, ``"cosine"``, ``"hamming"``
+            (a count), ``"haversine"`` (latitude and longitude in degrees; km), or a TSPLIB name
+            such as ``"EUC_2D"``.
         columns: A frame's coordinate columns, where their names do not tell.
         closed: False asks for a path. Strokes are a path unless this is True.
         start: The first city.
@@ -199,6 +200,40 @@ def solve_matrix(
     if symmetric is not None or missing is not None:
         raise ValueError("a Problem has its entries already; give symmetric and missing to read")
     return solve(distances, **keywords)
+
+
+def solve_graph(
+    graph: Any,
+    stops: Iterable[Any] | None = None,
+    weight: str | None = "weight",
+    revisit: bool = True,
+    *,
+    directed: bool | None = None,
+    **keywords: Unpack[Keywords],
+) -> Result:
+    """Finds a short route through some nodes of a graph, such as a road network.
+
+    ``result.tour`` holds positions in ``stops``, as do ``start``, ``end`` and ``fixed_edges``.
+    ``result.walk`` holds the label of every node passed.
+
+    Args:
+        graph: A SciPy sparse array, a networkx graph, or a frame with a row for each edge: from, to
+            and its cost. Of parallel edges, the cheapest counts.
+        stops: The labels of the nodes to visit. By default all: in networkx's order, or sorted.
+        weight: The attribute or the column that holds the costs. None makes every edge cost 1.
+        revisit: True travels between stops by shortest paths. False passes each stop once, on the
+            edges between stops.
+        directed: Whether an edge of an array or a frame leads one way only. By default it does,
+            unless no two nodes are listed both ways and some stop could then not be reached.
+        keywords: Those of :func:`solve`.
+    """
+    if not isinstance(graph, Problem):
+        return _solve_made(
+            lambda: Problem.from_graph(graph, stops, weight, revisit, directed=directed), keywords
+        )
+    if stops is not None or (weight, revisit, directed) != ("weight", True, None):
+        raise ValueError("a Problem has its stops and edges already; give their keywords to read")
+    return solve(graph, **keywords)
 
 
 def solve_strokes(

@@ -8,7 +8,7 @@ use clap::{Args, Parser};
 
 use crate::problem::ProblemArgs;
 
-/// Short tours through points, matrices and pen strokes, from three cities to many millions.
+/// Short tours through points, matrices, graphs, vectors and pen strokes, from three cities to many millions.
 #[derive(Parser)]
 #[command(name = "claec-tsp", bin_name = "claec-tsp", version)]
 pub enum Command {
@@ -31,6 +31,9 @@ pub struct Solve {
     /// Write the tour: .tour (TSPLIB), .csv (the input's rows), .npy, .cyc or .edg (linkern)
     #[arg(short, long, value_name = "TOUR")]
     pub output: Option<PathBuf>,
+    /// On a graph, write every node that the route passes: .csv
+    #[arg(long, value_name = "FILE")]
+    pub walk: Option<PathBuf>,
     /// Draw the tour: .png or .svg
     #[arg(long, value_name = "PICTURE")]
     pub plot: Option<PathBuf>,

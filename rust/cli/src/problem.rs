@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use claec_tsp_core::{Conventions, Metric, Problem, RouteOptions};
-use claec_tsp_io::{Input, Kind, ReadOptions, SavedTour, TourFile};
+use claec_tsp_io::{GraphOptions, Input, Kind, ReadOptions, SavedTour, TourFile};
 use clap::Args;
 
 use crate::Failure;
@@ -15,7 +15,7 @@ pub struct ProblemArgs {
     /// TSPLIB, a table or .npy, plain or gzipped; - is standard input
     #[arg(help_heading = None)]
     file: PathBuf,
-    /// euclidean, manhattan, chebyshev, haversine, or a TSPLIB name such as EUC_2D
+    /// euclidean, manhattan, chebyshev, haversine, cosine, hamming, or a TSPLIB name such as EUC_2D
     #[arg(long)]
     metric: Option<Metric>,
     /// A table's coordinate columns, by name or counted from 0
@@ -42,6 +42,30 @@ pub struct ProblemArgs {
     /// Each row is a pen stroke: x1, y1, x2, y2
     #[arg(long)]
     strokes: bool,
+    /// Each row is a vector: all its numbers, however many
+    #[arg(long, conflicts_with_all = ["points", "matrix", "strokes"])]
+    vectors: bool,
+    /// Each row is an edge of a graph: from, to and its cost
+    #[arg(long, conflicts_with_all = ["points", "matrix", "strokes", "vectors"])]
+    graph: bool,
+    /// The column of the edges' costs, if there are several
+    #[arg(long, value_name = "COLUMN")]
+    weight: Option<String>,
+    /// The graph's nodes to visit, one on each line [default: all]
+    #[arg(long, value_name = "FILE")]
+    stops: Option<PathBuf>,
+    /// Pass each node once, on the graph's own edges (the default for TSPLIB)
+    #[arg(long)]
+    no_revisit: bool,
+    /// Travel between stops by shortest paths (the default for a table of edges)
+    #[arg(long, conflicts_with = "no_revisit")]
+    revisit: bool,
+    /// Each edge leads one way only
+    #[arg(long)]
+    directed: bool,
+    /// Each edge leads both ways
+    #[arg(long, conflicts_with = "directed")]
+    no_directed: bool,
     /// Draw every stroke in its given direction
     #[arg(long)]
     no_flip: bool,
@@ -86,6 +110,8 @@ impl ProblemArgs {
             (self.points, Kind::Points),
             (self.matrix, Kind::Matrix),
             (self.strokes, Kind::Strokes),
+            (self.vectors, Kind::Vectors),
+            (self.graph, Kind::Graph),
         ];
         ReadOptions {
             kind: kinds.into_iter().find(|kind| kind.0).map(|kind| kind.1),
@@ -96,6 +122,12 @@ impl ProblemArgs {
                 symmetric: either(self.symmetric, self.no_symmetric),
                 missing: self.missing,
             },
+            graph: GraphOptions {
+                weight: self.weight.clone(),
+                directed: either(self.directed, self.no_directed),
+                stops: None,
+                revisit: either(self.revisit, self.no_revisit),
+            },
             keep_rows: false,
         }
     }
@@ -103,7 +135,8 @@ impl ProblemArgs {
     /// Reads the file. A table's rows are kept if a tour among `tours` may be made of them.
     pub fn read<'a>(&self, tours: impl IntoIterator<Item = &'a PathBuf>) -> Result<Input, Failure> {
         let keep_rows = tours.into_iter().any(|path| TourFile::may_hold_rows(path));
-        let options = ReadOptions { keep_rows, ..self.read_options() };
+        let mut options = ReadOptions { keep_rows, ..self.read_options() };
+        options.graph.stops = self.stops.as_deref().map(claec_tsp_io::read_stops).transpose()?;
         Ok(claec_tsp_io::read(&self.file, &options, &|| false)?)
     }
 

@@ -3,7 +3,9 @@
 use std::io::IsTerminal;
 
 use claec_tsp_core::{Clock, Control, Observer, Solution};
-use claec_tsp_io::{BatchFile, CheckpointFile, Drawing, Input, Picture, ProgressBar, TourFile};
+use claec_tsp_io::{
+    BatchFile, CheckpointFile, Drawing, Input, Picture, ProgressBar, TourFile, WalkFile,
+};
 use serde_json::{Value, json};
 
 use crate::args::Solve;
@@ -43,6 +45,7 @@ pub fn solve(
     let output = args.output.as_deref().map(TourFile::new).transpose()?;
     output.iter().try_for_each(|file| file.check(origin, &problem))?;
     plot.iter().try_for_each(|file| Drawing::points(&problem).and_then(|_| file.spare(origin)))?;
+    let walk = args.walk.as_deref().map(|path| WalkFile::new(path, &input)).transpose()?;
     let checkpoint = args.checkpoint.as_deref();
     let checkpoint = checkpoint
         .map(|path| CheckpointFile::new(path, args.checkpoint_interval, origin, &problem));
@@ -63,6 +66,7 @@ pub fn solve(
     })?;
 
     output.iter().try_for_each(|file| file.write_somewhere(origin, &problem, &solution))?;
+    walk.iter().try_for_each(|file| file.write(&solution.tour, problem.route.is_path()))?;
     if let Some(file) = plot.filter(|_| !signals.arrived()) {
         let drawing = Drawing::new(&problem, &solution.tour, &solution.flipped)?;
         Picture::new(&drawing, None).save(&file, &input.name)?;
@@ -94,8 +98,10 @@ fn solve_batch(
     signals: &Signals,
 ) -> Result<(), Failure> {
     let files = args.plot.is_some() || args.checkpoint.is_some() || !args.initial.is_empty();
-    if files || args.scheduler.is_some() {
-        return Err("a batch takes no --plot, --checkpoint, --initial or --scheduler".into());
+    if files || args.walk.is_some() || args.scheduler.is_some() {
+        return Err(
+            "a batch takes no --plot, --walk, --checkpoint, --initial or --scheduler".into()
+        );
     }
     let problems = input.all_routed(&args.problem.route())?;
     let output = args.output.as_deref().map(|path| BatchFile::new(path, input.origin(), &problems));

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use claec_tsp_core::{Cities, Conventions, Metric, Points, Problem, RouteOptions};
+use claec_tsp_core::{
+    Cities, Conventions, Metric, Numbers, Points, Problem, RouteOptions, Vectors,
+};
 
 use crate::error::{Result, require};
 use crate::rows::Rows;
@@ -13,6 +15,9 @@ pub enum Kind {
     Points,
     Matrix,
     Strokes,
+    Vectors,
+    /// A row for each edge.
+    Graph,
 }
 
 /// Settles what a file leaves open.
@@ -25,8 +30,31 @@ pub struct ReadOptions {
     /// The decimal mark of a table: `.` or `,`.
     pub decimal: Option<char>,
     pub conventions: Conventions,
+    pub graph: GraphOptions,
     /// Keeps a table's rows, to write them out again in tour order.
     pub keep_rows: bool,
+}
+
+impl ReadOptions {
+    /// Whether each row is a vector, however many numbers it has.
+    pub fn asks_for_vectors(&self) -> bool {
+        let by_metric = self.metric.is_some_and(|metric| metric.norm.needs_vectors());
+        self.kind == Some(Kind::Vectors)
+            || (self.kind.is_none() && (by_metric || self.columns.len() > 4))
+    }
+}
+
+/// What a list of edges leaves open.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct GraphOptions {
+    /// The column of the costs.
+    pub weight: Option<String>,
+    /// See [`claec_tsp_core::EdgeList::directed`].
+    pub directed: Option<bool>,
+    /// The labels of the nodes to visit; all by default.
+    pub stops: Option<Vec<String>>,
+    /// Whether a route may pass a node again. It may by default, except in TSPLIB.
+    pub revisit: Option<bool>,
 }
 
 /// A problem, with what writing its tour needs to know of its file.
@@ -38,6 +66,8 @@ pub struct Input {
     /// The number of the first city in the file's own terms: 1 in TSPLIB, else 0.
     pub base: usize,
     pub rows: Option<Rows>,
+    /// The label of each node of a graph.
+    pub nodes: Vec<String>,
     /// Whether the axes were named x and y, so that neither is known to be a latitude.
     pub planar: bool,
     /// The file, with its links resolved; or `-` for standard input.
@@ -85,6 +115,14 @@ impl Input {
         all.map(|problem| Ok(route.apply(problem)?)).collect()
     }
 
+    /// Points, or vectors where the width or the metric calls for those.
+    pub fn of_coordinates(values: Numbers, width: usize, metric: Metric) -> Result<Self> {
+        Ok(Self::from(match Vectors::suit(width, metric) {
+            true => Cities::Vectors(Vectors::new(values, width, metric)?),
+            false => Cities::Points(Points::new(values.widened(), width, metric)?),
+        }))
+    }
+
     /// Points from rows of 2 or 3 numbers, or strokes from rows of 4 or 6.
     pub fn of_rows(values: Vec<f64>, width: usize, metric: Metric) -> Result<Self> {
         Ok(Self::from(match width {
@@ -105,6 +143,7 @@ impl From<Cities<'static>> for Input {
             name: String::new(),
             base: 0,
             rows: None,
+            nodes: Vec::new(),
             planar: false,
             path: None,
         }

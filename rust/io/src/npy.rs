@@ -2,68 +2,110 @@
 
 use std::io::{Read, Write};
 
-use claec_tsp_core::{MAX_CITIES, memory};
+use claec_tsp_core::{MAX_CITIES, Numbers, memory};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
 
-use crate::error::{Result, invalid, require};
+use crate::error::{Error, Result, invalid, require};
 use crate::stream::Stream;
 
 /// Values converted at a time.
 const BLOCK: usize = 1 << 13;
 
 /// The values in row-major order, and the shape.
-pub fn read(mut stream: Stream<'_>) -> Result<(Vec<f64>, Vec<usize>)> {
-    let broken = |error: std::io::Error| invalid!("not a whole .npy file: {error}");
-    let header = NpyHeader::from_reader(&mut stream).map_err(broken)?;
-    let shape: Vec<usize> = header.shape().iter().map(|&side| side as usize).collect();
-    let count = shape.iter().fold(1_usize, |count, &side| count.saturating_mul(side));
-    require!(
-        count as u64 <= 6 * MAX_CITIES as u64,
-        "an array of shape {shape:?} is past the limit of {MAX_CITIES} cities, and would take {:.0} \
-         GB of memory",
-        8e-9 * count as f64
-    );
-    memory::require_room(8 * count as u64, format_args!("an array of shape {shape:?}"))?;
-    let by_column = header.order() == Order::Fortran && shape.len() > 1;
-    require!(!by_column || shape.len() == 2, "save an array of shape {shape:?} in C order");
-    let DType::Plain(kind) = header.dtype() else {
-        return Err(invalid!("the array holds records, not numbers"));
-    };
+pub fn read(stream: Stream<'_>) -> Result<(Vec<f64>, Vec<usize>)> {
+    let array = Array::open(stream)?;
+    let shape = array.shape.clone();
+    Ok((array.values(|value| value)?, shape))
+}
 
-    // Untouched pages cost nothing, so a header that lies about the size is harmless.
-    let mut values = vec![0.0; count];
-    let place = |at: usize| if by_column { at % shape[0] * shape[1] + at / shape[0] } else { at };
-    macro_rules! load {
-        ($type:ty, $convert:expr) => {{
-            let mut block = vec![[0; size_of::<$type>()]; BLOCK];
-            for first in (0..count).step_by(BLOCK) {
-                let block = &mut block[..BLOCK.min(count - first)];
-                stream.read_exact(block.as_flattened_mut()).map_err(broken)?;
-                if kind.endianness() == Endianness::Big {
-                    block.iter_mut().for_each(|bytes| bytes.reverse());
-                }
-                for (at, &bytes) in (first..).zip(&*block) {
-                    values[place(at)] = $convert(<$type>::from_le_bytes(bytes));
-                }
-            }
-        }};
+fn broken(error: std::io::Error) -> Error {
+    invalid!("not a whole .npy file: {error}")
+}
+
+/// A file whose header has been read.
+pub struct Array<'a> {
+    stream: Stream<'a>,
+    header: NpyHeader,
+    pub shape: Vec<usize>,
+}
+
+impl<'a> Array<'a> {
+    pub fn open(mut stream: Stream<'a>) -> Result<Self> {
+        let header = NpyHeader::from_reader(&mut stream).map_err(broken)?;
+        Ok(Self {
+            shape: header.shape().iter().map(|&side| side as usize).collect(),
+            header,
+            stream,
+        })
     }
-    match (kind.type_char(), kind.size_field()) {
-        (TypeChar::Float, 16) => load!(u128, long_double),
-        (TypeChar::Float, 8) => load!(f64, f64::from),
-        (TypeChar::Float, 4) => load!(f32, f64::from),
-        (TypeChar::Float, 2) => load!(half::f16, f64::from),
-        (TypeChar::Int, 8) => load!(i64, |value| value as f64),
-        (TypeChar::Int, 4) => load!(i32, f64::from),
-        (TypeChar::Int, 2) => load!(i16, f64::from),
-        (TypeChar::Int, 1) => load!(i8, f64::from),
-        (TypeChar::Uint, 8) => load!(u64, |value| value as f64),
-        (TypeChar::Uint, 4) => load!(u32, f64::from),
-        (TypeChar::Uint, 2) => load!(u16, f64::from),
-        (TypeChar::Uint | TypeChar::Bool, 1) => load!(u8, f64::from),
-        _ => return Err(invalid!("the array's type is {kind}, not a real number")),
+
+    /// The values in row-major order, in 32 bits if those hold them all.
+    pub fn numbers(self) -> Result<Numbers> {
+        let is_narrow = matches!(self.header.dtype(), DType::Plain(kind)
+            if kind.size_field() <= if kind.type_char() == TypeChar::Float { 4 } else { 2 });
+        Ok(if is_narrow {
+            self.values(|value| value as f32)?.into()
+        } else {
+            self.values(|value| value)?.into()
+        })
     }
-    Ok((values, shape))
+
+    /// The values in row-major order.
+    pub fn values<T: Clone + Default>(self, narrow: impl Fn(f64) -> T) -> Result<Vec<T>> {
+        let Self { mut stream, header, shape } = self;
+        let count = shape.iter().fold(1_usize, |count, &side| count.saturating_mul(side));
+        require!(
+            count as u64 <= 6 * MAX_CITIES as u64,
+            "an array of shape {shape:?} is past the limit of {MAX_CITIES} cities, and would take {:.0} \
+         GB of memory",
+            8e-9 * count as f64
+        );
+        memory::require_room(
+            (size_of::<T>() * count) as u64,
+            format_args!("an array of shape {shape:?}"),
+        )?;
+        let by_column = header.order() == Order::Fortran && shape.len() > 1;
+        require!(!by_column || shape.len() == 2, "save an array of shape {shape:?} in C order");
+        let DType::Plain(kind) = header.dtype() else {
+            return Err(invalid!("the array holds records, not numbers"));
+        };
+
+        // Untouched pages cost nothing, so a header that lies about the size is harmless.
+        let mut values = vec![T::default(); count];
+        let place =
+            |at: usize| if by_column { at % shape[0] * shape[1] + at / shape[0] } else { at };
+        macro_rules! load {
+            ($type:ty, $convert:expr) => {{
+                let mut block = vec![[0; size_of::<$type>()]; BLOCK];
+                for first in (0..count).step_by(BLOCK) {
+                    let block = &mut block[..BLOCK.min(count - first)];
+                    stream.read_exact(block.as_flattened_mut()).map_err(broken)?;
+                    if kind.endianness() == Endianness::Big {
+                        block.iter_mut().for_each(|bytes| bytes.reverse());
+                    }
+                    for (at, &bytes) in (first..).zip(&*block) {
+                        values[place(at)] = narrow($convert(<$type>::from_le_bytes(bytes)));
+                    }
+                }
+            }};
+        }
+        match (kind.type_char(), kind.size_field()) {
+            (TypeChar::Float, 16) => load!(u128, long_double),
+            (TypeChar::Float, 8) => load!(f64, f64::from),
+            (TypeChar::Float, 4) => load!(f32, f64::from),
+            (TypeChar::Float, 2) => load!(half::f16, f64::from),
+            (TypeChar::Int, 8) => load!(i64, |value| value as f64),
+            (TypeChar::Int, 4) => load!(i32, f64::from),
+            (TypeChar::Int, 2) => load!(i16, f64::from),
+            (TypeChar::Int, 1) => load!(i8, f64::from),
+            (TypeChar::Uint, 8) => load!(u64, |value| value as f64),
+            (TypeChar::Uint, 4) => load!(u32, f64::from),
+            (TypeChar::Uint, 2) => load!(u16, f64::from),
+            (TypeChar::Uint | TypeChar::Bool, 1) => load!(u8, f64::from),
+            _ => return Err(invalid!("the array's type is {kind}, not a real number")),
+        }
+        Ok(values)
+    }
 }
 
 /// NumPy's `longdouble`. The file does not say which it is, so like NumPy we take this machine's:

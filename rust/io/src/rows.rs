@@ -23,8 +23,8 @@ impl Rows {
         Self { header: header.cloned(), separator, text: Vec::new(), borders: vec![0], width: 1 }
     }
 
-    /// A table of one column: the names of a matrix's cities.
-    pub fn of_names(names: &[Vec<u8>], separator: u8) -> Result<Self> {
+    /// A table of one column: the names of a matrix's cities, or of a graph's nodes.
+    pub fn of_names(names: &[impl AsRef<[u8]>], separator: u8) -> Result<Self> {
         let mut rows = Self::new(Some(&ByteRecord::from(vec!["name"])), separator);
         names.iter().try_for_each(|name| rows.push(&ByteRecord::from(vec![name]), 1))?;
         Ok(rows)

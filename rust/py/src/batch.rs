@@ -1,6 +1,6 @@
 //! Many instances in one call.
 
-use claec_tsp_core::{Control, Metric, Options, Problem, RouteOptions, memory};
+use claec_tsp_core::{Control, Metric, Options, Problem, RouteOptions, Vectors, memory};
 use numpy::{
     PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadonlyArray3, PyUntypedArrayMethods,
 };
@@ -57,7 +57,10 @@ impl Chunk<'_> {
             let points = points.map_err(|error| error.about(&format!("instances[{index}]")));
             Ok(Held::Points(claec_tsp_core::Cities::Points(points.or_raise()?).into()))
         };
-        if let Ok(array) = self.instances.extract::<PyReadonlyArray3<f64>>() {
+        let are_points = |width: usize| !Vectors::suit(width, metric);
+        if let Ok(array) = self.instances.extract::<PyReadonlyArray3<f64>>()
+            && are_points(array.shape()[2])
+        {
             let bytes = 8 * array.len() + 3 * size_of::<Problem>() * array.shape()[0];
             memory::require_room(bytes as u64, "a copy of the instances").or_raise()?;
             let array = array.as_array();
@@ -72,7 +75,11 @@ impl Chunk<'_> {
                 instance.py().check_signals()?;
             }
             let plain = instance.is_exact_instance_of::<numpy::PyUntypedArray>();
-            match instance.extract::<PyReadonlyArray2<f64>>().ok().filter(|_| plain) {
+            match instance
+                .extract::<PyReadonlyArray2<f64>>()
+                .ok()
+                .filter(|rows| plain && are_points(rows.shape()[1]))
+            {
                 Some(array) => points(index, array.as_array()),
                 None => Ok(Held::Converted(convert.call1((index, instance))?.extract()?)),
             }

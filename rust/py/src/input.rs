@@ -4,12 +4,15 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use claec_tsp_core::{Cities, Conventions, Matrix, Metric, Points, memory};
-use claec_tsp_io::{Cell, Heading, Kind, Labelled, ReadOptions, Rows};
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use claec_tsp_core::{
+    Cities, Conventions, EdgeList, Graph, Matrix, Metric, Numbers, Points, Vectors, memory,
+};
+use claec_tsp_io::{Cell, GraphOptions, Heading, Kind, Labelled, ReadOptions, Rows};
+use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::errors::OrRaise;
+use crate::lent;
 
 #[pyclass(frozen, module = "claec_tsp._core")]
 pub struct Input(pub claec_tsp_io::Input);
@@ -28,6 +31,11 @@ type Attachments = (Option<PathBuf>, Option<(Vec<f64>, usize)>, Vec<Vec<f64>>);
 fn conventions((symmetric, missing): Habits) -> Conventions {
     Conventions { symmetric, missing }
 }
+
+/// `weight`, `directed`, `stops` and `revisit`.
+type GraphKeywords = (Option<String>, Option<bool>, Option<Vec<String>>, Option<bool>);
+type Flat<'py, T> = Bound<'py, PyArray1<T>>;
+type GraphParts<'py> = ((Flat<'py, u32>, Flat<'py, u32>, Flat<'py, f64>), Flat<'py, u32>, bool);
 
 /// CSV, whether it has a header, and its separator.
 type Table = (Vec<u8>, bool, u8);
@@ -54,6 +62,8 @@ fn read_options(
     let kind = kind.map(|kind| match kind {
         "matrix" => Kind::Matrix,
         "strokes" => Kind::Strokes,
+        "vectors" => Kind::Vectors,
+        "graph" => Kind::Graph,
         _ => Kind::Points,
     });
     Ok(ReadOptions {
@@ -85,6 +95,53 @@ impl Input {
             Cities::Points(points)
         };
         Ok(Self(claec_tsp_io::Input { planar, ..cities.into() }))
+    }
+
+    /// Rows of a flat array, which is not copied.
+    #[staticmethod]
+    fn vectors(values: &Bound<'_, PyAny>, width: usize, metric: &str) -> PyResult<Self> {
+        let vectors = Vectors::new(lent::numbers(values)?, width, metric.parse().or_raise()?);
+        Ok(Self(Cities::Vectors(vectors.or_raise()?).into()))
+    }
+
+    /// `name` says what a node is called in a message.
+    #[staticmethod]
+    fn graph(
+        nodes: usize,
+        edges: (PyReadonlyArray1<u32>, PyReadonlyArray1<u32>, PyReadonlyArray1<f64>),
+        stops: Option<PyReadonlyArray1<u32>>,
+        directed: Option<bool>,
+        revisit: bool,
+        name: &Bound<'_, PyAny>,
+    ) -> PyResult<Self> {
+        let (from, to, costs) = (edges.0.as_slice()?, edges.1.as_slice()?, edges.2.as_slice()?);
+        memory::require_room(16 * costs.len() as u64, "a copy of the edges").or_raise()?;
+        let edges = from.iter().zip(to).zip(costs).map(|((&a, &b), &cost)| (a, b, cost)).collect();
+        let name =
+            &|node: u32| name.call1((node,)).map_or(node.to_string(), |name| name.to_string());
+        let stops = stops.map(|stops| stops.as_array().to_vec());
+        let graph = Graph::new(&EdgeList { nodes, edges, directed, name }, stops, revisit);
+        Ok(Self(Cities::Graph(graph.or_raise()?).into()))
+    }
+
+    /// What makes a graph again: its arcs, its stops, and `revisit`.
+    fn graph_parts<'py>(&self, py: Python<'py>) -> Option<GraphParts<'py>> {
+        let Cities::Graph(graph) = &self.0.problem.cities else { return None };
+
+        let (from, to, costs): (Vec<_>, Vec<_>, Vec<_>) = graph.arcs().collect();
+        let arcs = (from.into_pyarray(py), to.into_pyarray(py), costs.into_pyarray(py));
+        Some((arcs, self.stops(py)?, graph.revisits()))
+    }
+
+    /// The node of each of a graph's stops.
+    fn stops<'py>(&self, py: Python<'py>) -> Option<Flat<'py, u32>> {
+        let Cities::Graph(graph) = &self.0.problem.cities else { return None };
+        Some(PyArray1::from_iter(py, graph.stops()))
+    }
+
+    /// The labels that a file gives a graph's nodes.
+    fn node_labels(&self) -> Vec<String> {
+        self.0.nodes.clone()
     }
 
     #[staticmethod]
@@ -132,10 +189,12 @@ impl Input {
         metric: Option<&str>,
         columns: Vec<String>,
         decimal: Option<char>,
-        habits: Habits,
+        habits: (Habits, GraphKeywords),
     ) -> PyResult<Self> {
-        let conventions = conventions(habits);
-        let options = ReadOptions { decimal, conventions, ..read_options(kind, metric, columns)? };
+        let (conventions, (weight, directed, stops, revisit)) = (conventions(habits.0), habits.1);
+        let graph = GraphOptions { weight, directed, stops, revisit };
+        let options =
+            ReadOptions { decimal, conventions, graph, ..read_options(kind, metric, columns)? };
         let state = Mutex::new((Instant::now(), None));
         let interrupted = || {
             let Ok(mut state) = state.lock() else { return true };
@@ -196,7 +255,16 @@ impl Input {
         let rows = table.map(|table| Rows::from_csv(&table.0, table.1, table.2));
         let (rows, more) =
             (rows.transpose().or_raise()?, more.into_iter().filter_map(like).collect());
-        Ok(Self(claec_tsp_io::Input { problem, more, name, base, rows, planar, path }))
+        Ok(Self(claec_tsp_io::Input {
+            problem,
+            more,
+            name,
+            base,
+            rows,
+            nodes: Vec::new(),
+            planar,
+            path,
+        }))
     }
 
     #[getter]
@@ -204,13 +272,16 @@ impl Input {
         match self.0.problem.cities {
             Cities::Points(_) => "points",
             Cities::Matrix(_) => "matrix",
+            Cities::Vectors(_) => "vectors",
+            Cities::Graph(_) => "graph",
             Cities::Strokes { .. } => "strokes",
         }
     }
 
     #[getter]
     fn metric(&self) -> Option<&'static str> {
-        self.0.problem.points().map(|points| points.metric().name(points.dimensions()))
+        Some(self.0.problem.metric_and_unit().0)
+            .filter(|_| !matches!(self.kind(), "matrix" | "graph"))
     }
 
     #[getter]
@@ -224,13 +295,29 @@ impl Input {
     }
 
     /// A copy of the coordinates or of the matrix, row by row.
-    fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f64>>> {
-        let values = match &self.0.problem.cities {
-            Cities::Points(points) | Cities::Strokes { ends: points, .. } => points.coordinates(),
-            Cities::Matrix(matrix) => matrix.entries(),
-        };
-        memory::require_room(8 * values.len() as u64, "a copy of the input").or_raise()?;
-        Ok(PyArray1::from_slice(py, values))
+    fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        fn copy<'py, T: Element>(py: Python<'py>, values: &[T]) -> PyResult<Bound<'py, PyAny>> {
+            memory::require_room(size_of_val(values) as u64, "a copy of the input").or_raise()?;
+            Ok(PyArray1::from_slice(py, values).into_any())
+        }
+        match &self.0.problem.cities {
+            Cities::Points(at) | Cities::Strokes { ends: at, .. } => copy(py, at.coordinates()),
+            Cities::Matrix(matrix) => copy(py, matrix.entries()),
+            Cities::Graph(_) => copy::<f64>(py, &[]),
+            Cities::Vectors(vectors) => match vectors.numbers() {
+                Numbers::Single(held) => copy(py, (**held).as_ref()),
+                Numbers::Double(held) => copy(py, (**held).as_ref()),
+            },
+        }
+    }
+
+    /// The numbers that each city has: its coordinates, or none.
+    #[getter]
+    fn width(&self) -> usize {
+        match &self.0.problem.cities {
+            Cities::Vectors(vectors) => vectors.dimensions(),
+            _ => self.0.problem.coordinate_names().len(),
+        }
     }
 
     /// The table that was read, if one was.
@@ -271,6 +358,17 @@ pub fn choose_columns(
     let chosen = claec_tsp_io::choose_columns(&headings, &read_options(kind, metric, columns)?)
         .or_raise()?;
     Ok((chosen.indices, chosen.parts, chosen.metric.name(2), chosen.planar))
+}
+
+/// The columns of a data frame that hold an edge's ends, and its cost if it has one.
+#[pyfunction]
+pub fn choose_edge_columns(
+    names: Vec<String>,
+    numeric: Vec<bool>,
+    weight: Option<&str>,
+) -> PyResult<([usize; 2], Option<usize>)> {
+    let chosen = claec_tsp_io::choose_edge_columns(&names, &numeric, weight).or_raise()?;
+    Ok((chosen.ends, chosen.cost))
 }
 
 /// The two numbers in each cell, or NaN where it holds no place.

@@ -7,6 +7,7 @@ mod command;
 mod errors;
 mod executor;
 mod input;
+mod lent;
 mod observer;
 mod output;
 mod paper;
@@ -28,6 +29,7 @@ fn core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<claec::Search>()?;
     module.add_function(wrap_pyfunction!(paper::paper_run, module)?)?;
     module.add_function(wrap_pyfunction!(input::choose_columns, module)?)?;
+    module.add_function(wrap_pyfunction!(input::choose_edge_columns, module)?)?;
     module.add_function(wrap_pyfunction!(input::parse_places, module)?)?;
     module.add_function(wrap_pyfunction!(input::generate, module)?)?;
     module.add_function(wrap_pyfunction!(solve::solve, module)?)?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use claec_tsp_core::{Length, Points, Problem, RouteOptions};
+use claec_tsp_core::{Cities, Length, Points, Problem, RouteOptions};
 use claec_tsp_io::{Drawing, Origin, Pen, Picture, ReadOptions, Rows, TourFile};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::IntoPyObjectExt;
@@ -103,6 +103,15 @@ impl Routed {
             Ok(problem.steps(tour, flipped).collect::<Vec<_>>())
         })?;
         Ok(steps.into_pyarray(py))
+    }
+
+    /// The number of every node that a route on a graph passes.
+    fn walk<'py>(&self, py: Python<'py>, tour: Tour) -> PyResult<Flat<'py, u32>> {
+        let walk = self.with(tour, |problem, tour, _| match &problem.cities {
+            Cities::Graph(graph) => Ok(graph.walk(tour, problem.route.is_path())),
+            _ => Ok(Vec::new()),
+        });
+        Ok(walk?.into_pyarray(py))
     }
 
     /// The x and y of the route's corners on a flat map.

@@ -15,7 +15,7 @@
 //! | `construction` | First tours, and dynamic programming for a handful of cities |
 //! | `reduction` | Paths, direction, strokes and fixed edges as one symmetric, closed tour |
 //! | `model` | Problems, options and solutions, as callers see them |
-//! | `source` | Where costs come from: points, or a matrix |
+//! | `source` | Where costs come from: points, a matrix, vectors or a graph |
 //! | `simplex` | Linear programming |
 //! | `spanning` | Minimum spanning trees |
 //! | `geometry` | Metrics, k-d trees, space-filling curves and ART |
@@ -48,8 +48,11 @@ pub use runtime::executor::{Executor, JOB_FORMAT, run_job};
 pub use solver::batch::solve_batch;
 pub use solver::clusters::clusters;
 pub use solver::{lower_bound, solve};
+pub use source::graph::{EdgeList, Graph};
 pub use source::matrix::{Conventions, Matrix};
 pub use source::points::{MAX_CITIES, Points};
+pub use source::vectors::Vectors;
 pub use support::error::{Error, Result};
 pub use support::memory;
+pub use support::numbers::{Held, Numbers};
 pub use support::stop::{Clock, Stop, StopReason};

@@ -1,11 +1,13 @@
 //! The solver through its public interface, with debug assertions checking every window.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use claec_tsp_core::{
-    Cities, Clock, Control, Effort, Layout, Matrix, Method, Metric, Moment, Observer, Options,
-    Points, Problem, Progress, Route, Solution, StopReason, generate, lower_bound, solve,
+    Cities, Clock, Control, EdgeList, Effort, Graph, Layout, Matrix, Method, Metric, Moment,
+    Observer, Options, Points, Problem, Progress, Route, Solution, StopReason, Vectors, generate,
+    lower_bound, solve,
 };
 use fastrand::Rng;
 use proptest::prelude::*;
@@ -25,7 +27,7 @@ fn any_problem(cities: usize, rng: &mut Rng) -> Problem<'static> {
         [rng.usize(..6)]
     .parse()
     .unwrap();
-    let (kind, reversible) = (rng.usize(..if cities > 400 { 3 } else { 5 }), rng.bool());
+    let (kind, reversible) = (rng.usize(..if cities > 400 { 5 } else { 7 }), rng.bool());
     let mut numbers =
         |count: usize| (0..count).map(|_| f64::from(rng.u32(..side))).collect::<Vec<_>>();
     let cities_of_kind = match kind {
@@ -35,17 +37,30 @@ fn any_problem(cities: usize, rng: &mut Rng) -> Problem<'static> {
             let ends = Points::new(numbers(4 * cities), 2, metric).unwrap();
             let home = (side > 3).then(|| Points::home(numbers(2), &ends).unwrap());
             let route = Route { open: rng.bool(), ..Route::default() };
-            return Problem {
-                cities: Cities::Strokes { ends, reversible, home },
-                route,
-                display: None,
-            };
+            return Problem { route, ..Cities::Strokes { ends, reversible, home }.into() };
+        }
+        3 => {
+            Cities::Vectors(Vectors::new(numbers(5 * cities).into(), 5, Metric::EUCLIDEAN).unwrap())
+        }
+        4 => {
+            // A grid that is wound round a torus, so that each node can reach every other.
+            let (nodes, costs) = (cities as u32 + 9, numbers(4 * cities + 36));
+            let steps = [1, nodes - 1, nodes.isqrt(), nodes - nodes.isqrt()];
+            let edge =
+                |(at, cost): (u32, f64)| (at / 4, (at / 4 + steps[at as usize % 4]) % nodes, cost);
+            let (edges, name) =
+                ((0..).zip(costs).map(edge).collect(), &|node: u32| node.to_string());
+            let list = EdgeList { nodes: nodes as usize, edges, directed: Some(!reversible), name };
+            Cities::Graph(
+                Graph::new(&list, Some((0..cities).map(|_| rng.u32(..nodes)).collect()), true)
+                    .unwrap(),
+            )
         }
         _ => {
             let entries = numbers(cities * cities);
             let mirrored = |at: usize| {
                 entries[at]
-                    .min(entries[if kind == 3 { at } else { at % cities * cities + at / cities }])
+                    .min(entries[if kind == 5 { at } else { at % cities * cities + at / cities }])
             };
             Cities::Matrix(
                 Matrix::new((0..entries.len()).map(mirrored).collect::<Vec<_>>(), cities).unwrap(),
@@ -65,7 +80,7 @@ fn any_problem(cities: usize, rng: &mut Rng) -> Problem<'static> {
             .map(|pair| [pair[0], pair[1]])
             .collect(),
     };
-    Problem { cities: cities_of_kind, route, display: None }
+    Problem { route, ..cities_of_kind.into() }
 }
 
 /// The length from the textbook formulas, sharing no code with the solver.
@@ -100,6 +115,16 @@ fn plain_length(problem: &Problem, Solution { tour, flipped, .. }: &Solution) ->
             };
             return edges(tour.len()).map(entry).sum();
         }
+        Cities::Graph(graph) => {
+            let arcs: HashMap<_, _> = graph.arcs().map(|(a, b, cost)| ([a, b], cost)).collect();
+            let walk = graph.walk(tour, problem.route.is_path());
+            return walk.array_windows().map(|ends| arcs[ends]).sum();
+        }
+        Cities::Vectors(vectors) => {
+            let (all, width) = (vectors.numbers().widened(), vectors.dimensions());
+            let row = |at: usize| &all[tour[at] as usize * width..][..width];
+            return edges(tour.len()).map(|(a, b)| between(row(a), row(b))).sum();
+        }
         Cities::Points(points) => cities.map(|city| [points.row(city); 2]).collect(),
         Cities::Strokes { ends, home, .. } => {
             let stroke =
@@ -125,6 +150,22 @@ fn check(cities: usize, seed: u64) {
             lower_bound(&problem, &options, Control::default()).unwrap().unwrap()
                 <= solution.length.value()
         );
+    }
+}
+
+/// Debug builds hold each cut against the best tour, and compute each reduced cost in two ways.
+#[test]
+fn proofs_from_different_tours_agree() {
+    for seed in 0..60 {
+        let problem = any_problem(20 + seed as usize, &mut Rng::with_seed(seed));
+        let [one, other] = [Method::ArtLk, Method::Auto].map(|method| {
+            let effort = Some(Effort::Fast);
+            let options = Options { exact: true, effort, method, ..Options::default() };
+            solve(&problem, &options, Control::default()).unwrap()
+        });
+        let lengths = [one.length.value(), other.length.value()];
+        assert!(one.optimal && other.optimal, "seed {seed}");
+        assert!((lengths[0] - lengths[1]).abs() <= 1e-9 * lengths[0], "seed {seed}: {lengths:?}");
     }
 }
 

@@ -50,7 +50,7 @@ impl Drawing {
     /// The points that a problem is drawn by.
     pub fn points<'a>(problem: &'a Problem) -> Result<&'a Points<'a>> {
         let points = problem.points().or(problem.display.as_ref());
-        points.ok_or_else(|| invalid!("a matrix has no coordinates to draw"))
+        points.ok_or_else(|| invalid!("a matrix, a graph or vectors have no coordinates to draw"))
     }
 
     pub fn new(problem: &Problem, tour: &[u32], flipped: &[bool]) -> Result<Self> {

@@ -1,7 +1,9 @@
 //! Reads a problem from any of the formats, told apart by content.
 
 mod batch;
+pub mod edges;
 mod foreign;
+pub mod graph;
 pub mod labelled;
 pub mod table;
 pub mod tsplib;
@@ -9,10 +11,10 @@ pub mod weights;
 
 use std::path::Path;
 
-use claec_tsp_core::{Cities, Matrix, Metric};
+use claec_tsp_core::{Cities, Matrix, Metric, Vectors};
 
 use crate::error::{Error, Result, invalid, require};
-use crate::input::{Input, Kind, ReadOptions};
+use crate::input::{GraphOptions, Input, Kind, ReadOptions};
 use crate::npy;
 use crate::stream::{self, Content, Stream};
 
@@ -40,23 +42,44 @@ pub fn parse(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {
             Some(refusal) => Err(refusal),
             None if tsplib::recognise(text.head()) => tsplib::read(text.into_stream(), options),
             None if options.kind == Some(Kind::Matrix) => table::matrix::read(text, options),
+            None if options.kind == Some(Kind::Graph)
+                || (options.kind.is_none()
+                    && options.columns.is_empty()
+                    && edges::recognise(text.head())) =>
+            {
+                edges::read(text, options)
+            }
             None if batch::recognise(text.head()) => batch::read(text.into_stream(), options),
             None => table::read(text, options),
         },
     })?;
+    require!(
+        matches!(input.problem.cities, Cities::Graph(_))
+            || options.graph == GraphOptions::default(),
+        "stops, weight, directed and revisit apply to a graph (--graph)"
+    );
     let conventions = options.conventions;
     require!(
-        input.problem.points().is_none()
+        matches!(input.problem.cities, Cities::Matrix(_))
             || (conventions.symmetric.is_none() && conventions.missing.is_none()),
-        "symmetric and missing apply to a matrix (--matrix), but these are coordinates"
+        "symmetric and missing apply to a matrix (--matrix), but this is none"
     );
     Ok(input)
 }
 
 fn read_array(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {
     require!(options.columns.is_empty(), "columns apply to tables, not to .npy");
-    let (values, shape) = npy::read(stream)?;
-    let metric = options.metric.unwrap_or(Metric::EUCLIDEAN);
+    let (array, metric) = (npy::Array::open(stream)?, options.metric.unwrap_or(Metric::EUCLIDEAN));
+    let shape = array.shape.clone();
+    if let [rows, width] = shape[..] {
+        // These might be a matrix, strokes, or points with a column each.
+        let is_doubtful = rows == width || width == 4 || (rows <= 3 && width > 3);
+        let is_plain = options.kind.is_none() && Vectors::suit(width, metric) && !is_doubtful;
+        if options.asks_for_vectors() || is_plain {
+            return Input::of_coordinates(array.numbers()?, width, metric);
+        }
+    }
+    let values = array.values(|value| value)?;
     match (options.kind, &shape[..]) {
         (None | Some(Kind::Points), &[rows, width @ (2 | 3)]) => {
             if options.kind.is_none() && (rows, width) == (3, 3) {
@@ -78,7 +101,7 @@ fn read_array(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {
         }
         _ => Err(invalid!(
             "the array's shape is {shape:?}; points are (n, 2) or (n, 3), a matrix is (n, n) or \
-             condensed (--matrix), and strokes are (n, 4) (--strokes)"
+             condensed (--matrix), strokes are (n, 4) (--strokes), and vectors (n, d) (--vectors)"
         )),
     }
 }

@@ -22,9 +22,9 @@ pub struct IdColumn {
 impl IdColumn {
     pub fn find(head: &[u8]) -> Option<Self> {
         let rows = |dialect: Dialect| {
-            let (mut records, mut row) = (dialect.records(Box::new(head)), ByteRecord::new());
-            let next = move || Some((dialect, records.next(&mut row).ok()??, row.clone()));
-            std::iter::from_fn(next).take(SEARCHED).filter(|row| !is_comment(&row.2))
+            let rows =
+                dialect.sample(head).into_iter().map(move |(line, row)| (dialect, line, row));
+            rows.take(SEARCHED).filter(|row| !is_comment(&row.2))
         };
         let named =
             Dialect::ALL.into_iter().flat_map(rows).find_map(|(dialect, header_line, row)| {

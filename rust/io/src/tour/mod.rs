@@ -5,4 +5,5 @@ mod ids;
 mod list;
 pub mod reader;
 mod rows;
+pub mod walk;
 pub mod writer;

@@ -189,7 +189,8 @@ fn write_rows(
     let mut writer = csv::WriterBuilder::new()
         .delimiter(rows.map_or(b',', |rows| rows.separator))
         .from_writer(out);
-    let made_up = rows.is_none() || problem.points().is_none();
+    let made_up =
+        rows.is_none_or(|rows| problem.points().is_none() && rows.by_cell(b"id").is_none());
     let mut header: Vec<Vec<u8>> = Vec::new();
     if made_up {
         header.extend(

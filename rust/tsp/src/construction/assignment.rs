@@ -90,8 +90,8 @@ impl Assignment {
     /// Whether the search needs an assignment: for direction, or because many nodes have the same
     /// nearest one, as when each city adds a charge of its own to its edges.
     pub fn is_needed(instance: &Instance, order: &[u32]) -> bool {
-        if instance.is_spatial() || instance.directed {
-            return !instance.is_spatial();
+        if instance.is_spatial() || instance.is_sparse() || instance.directed {
+            return !instance.is_spatial() && !instance.is_sparse();
         }
         let cities: Vec<u32> =
             order.iter().copied().filter(|&node| instance.city(node).is_some()).collect();

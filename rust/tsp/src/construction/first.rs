@@ -1,11 +1,12 @@
 //! Quick tours over the whole instance, for the problems that a space-filling curve serves badly.
 
-use super::fragments::Fragments;
+use super::fragments::{Fragments, OFFERS};
 use super::{patching, transport};
 use crate::geometry::metric::Metric;
-use crate::geometry::neighbours;
+use crate::geometry::neighbours::{self, Neighbours};
 use crate::reduction::{Instance, NONE};
 use crate::source::FREE_END;
+use crate::source::neighbour_graph::NeighbourGraph;
 use crate::support::bit_set::BitSet;
 use crate::support::stop::Stop;
 
@@ -18,7 +19,10 @@ const FEW_NODES: usize = 5_000;
 pub fn tour(instance: &Instance, order: &[u32], stop: &Stop) -> Option<Vec<u32>> {
     match instance.source.metric() {
         _ if stop.is_due() => None,
-        None => nearest_neighbour_tour(instance, order, stop),
+        None => match instance.source.neighbour_graph() {
+            Some(graph) => Some(sparse_greedy_tour(instance, graph, order, stop)),
+            None => nearest_neighbour_tour(instance, order, stop),
+        },
         Some(_) if !instance.has_many_fixed_edges() => None,
         Some(metric) => {
             let (greedy, left) = greedy_tour(instance, metric, order, true, stop);
@@ -137,26 +141,45 @@ fn greedy_tour(
 ) -> (Vec<u32>, usize) {
     let points = instance.points(order, 0..order.len());
     let is_exit = |place: u32| instance.is_exit(order[place as usize]);
+    let neighbours = |ends: &[u32]| {
+        let site = |at: usize| (points[ends[at] as usize], is_exit(ends[at]));
+        neighbours::among(ends.len(), site, instance.directed, metric.norm, stop)
+    };
+    let cost = |a: u32, b: u32| metric.distance(points[a as usize], points[b as usize]);
+    greedy(instance, order, with_fixed, neighbours, cost)
+}
+
+/// The greedy heuristic on a neighbour graph.
+fn sparse_greedy_tour(
+    instance: &Instance,
+    graph: &NeighbourGraph,
+    order: &[u32],
+    stop: &Stop,
+) -> Vec<u32> {
+    let end = |place: u32| instance.end(order[place as usize]);
+    let neighbours = |places: &[u32]| {
+        let lists = graph.among(&Vec::from_iter(places.iter().copied().map(end)), OFFERS, stop);
+        lists.iter().map(|list| Neighbours::of(list.iter().copied())).collect()
+    };
+    greedy(instance, order, true, neighbours, |a, b| graph.estimate(end(a), end(b))).0
+}
+
+/// A greedy tour, from the neighbours and the costs among places of `order`; and the number of
+/// paths that were left when near ends gave out.
+fn greedy(
+    instance: &Instance,
+    order: &[u32],
+    with_fixed: bool,
+    neighbours: impl Fn(&[u32]) -> Vec<Neighbours>,
+    cost: impl Fn(u32, u32) -> f64,
+) -> (Vec<u32>, usize) {
     let mut fragments = Fragments::new(order.len());
     let fixed = (0..order.len()).filter(|&place| with_fixed && instance.is_fixed(order, place));
     fixed.for_each(|place| fragments.offer([place as u32, ((place + 1) % order.len()) as u32]));
-    let (places, left) = fragments.finish(
-        |ends| {
-            neighbours::among(
-                ends.len(),
-                |at| (points[ends[at] as usize], is_exit(ends[at])),
-                instance.directed,
-                metric.norm,
-                stop,
-            )
-        },
-        // The top bits of a distance sort as it does, at any scale.
-        |a, b| {
-            f32::from_bits(
-                (metric.distance(points[a as usize], points[b as usize]).to_bits() >> 33) as u32,
-            )
-        },
-        |a, b| instance.may_join(order[a as usize], order[b as usize]),
-    );
+    // The top bits of a cost sort as it does, at any scale.
+    let weight =
+        |cost: f64| f32::from_bits((cost.abs().to_bits() >> 33) as u32).copysign(cost as f32);
+    let may_join = |a: u32, b: u32| instance.may_join(order[a as usize], order[b as usize]);
+    let (places, left) = fragments.finish(neighbours, |a, b| weight(cost(a, b)), may_join);
     (places.into_iter().map(|place| order[place as usize]).collect(), left)
 }

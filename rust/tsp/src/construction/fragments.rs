@@ -6,7 +6,7 @@ use crate::support::node::ordered;
 
 const NONE: u32 = u32::MAX;
 /// Neighbours offered to each end of a path in one pass.
-const OFFERS: usize = 4;
+pub const OFFERS: usize = 4;
 
 /// Disjoint paths that cover the nodes `0..n`.
 pub struct Fragments {

@@ -1,13 +1,15 @@
-//! Gives each edge in a round's scope to an ART cluster.
+//! Gives each edge in a round's scope to a cluster: by ART, or from the neighbour graph.
 
 use fastrand::Rng;
 
+use super::partition::partition;
 use super::round::{Clustering, Round};
 use super::scope::{Places, Scope};
 use crate::geometry::art::Clusters;
 use crate::geometry::is_somewhere;
 use crate::geometry::metric::Point;
 use crate::reduction::Instance;
+use crate::source::neighbour_graph::NeighbourGraph;
 use crate::source::{FREE_END, Site};
 use crate::support::par;
 
@@ -18,7 +20,9 @@ const SAMPLES_PER_WINDOW: usize = 128;
 pub struct Grouping {
     /// In tour order, each with its cluster, in batches.
     pub stretches: Vec<Vec<(u32, Places)>>,
-    /// `None` if the whole tour is one window.
+    /// The number of clusters; `None` if the whole tour is one window.
+    pub count: Option<usize>,
+    /// ART's clusters, if there are any.
     pub clusters: Option<Clusters>,
 }
 
@@ -31,13 +35,16 @@ pub fn cluster(
     borders: Option<&Clusters>,
 ) -> Grouping {
     if round.scope.is_whole() && round.is_one_window(order.len()) {
-        return Grouping { stretches: Vec::new(), clusters: None };
+        return Grouping { stretches: Vec::new(), count: None, clusters: None };
     }
     let anchors = Anchors { instance, order, round, seed };
     let batches = round.scope.select(instance, order, borders);
+    if let Some(graph) = instance.source.neighbour_graph() {
+        return anchors.partition(graph, &batches);
+    }
     let clusters = anchors.learn(&batches);
     let stretches = par::map(batches.len(), |batch| anchors.label(&batches[batch], &clusters));
-    Grouping { stretches, clusters: Some(clusters) }
+    Grouping { stretches, count: Some(clusters.count()), clusters: Some(clusters) }
 }
 
 /// For each place of the tour, the point that decides its cluster.
@@ -93,17 +100,47 @@ impl Anchors<'_> {
         Clusters::learn(sample, wanted, vigilance)
     }
 
-    /// Splits stretches wherever the cluster changes.
     fn label(&self, stretches: &[Places], clusters: &Clusters) -> Vec<(u32, Places)> {
-        let places = || stretches.iter().flat_map(Places::clone);
-        let (mut walker, mut labelled) = (clusters.walker(), Vec::<(u32, Places)>::new());
-        for (place, anchor) in places().zip(self.at(places().map(|place| place as usize))) {
-            let label = walker.locate(anchor, 0.0).0;
-            match labelled.last_mut() {
-                Some((held, last)) if *held == label && last.end == place => last.end += 1,
-                _ => labelled.push((label, place..place + 1)),
-            }
-        }
-        labelled
+        let (anchors, mut walker) = (self.at(places(stretches)), clusters.walker());
+        split(stretches, anchors.into_iter().map(|anchor| walker.locate(anchor, 0.0).0))
     }
+
+    fn partition(&self, graph: &NeighbourGraph, batches: &[Vec<Places>]) -> Grouping {
+        let (mut loads, mut nodes) = (vec![0_u8; graph.sites()], 0);
+        // Only the edge between two terminals has no site, and that is fixed.
+        let site = |place: usize| (self.site(place) as usize).min(graph.sites() - 1);
+        for batch in batches {
+            places(batch).for_each(|place| {
+                (loads[site(place)], nodes) = (loads[site(place)] + 1, nodes + 1)
+            });
+            nodes += batch.len();
+        }
+        let count = match self.round.is_one_window(nodes) {
+            true => 1,
+            false => nodes.div_ceil(self.round.window * 5 / 6).next_multiple_of(2),
+        };
+        let labels = partition(graph, &loads, count, &mut Rng::with_seed(self.seed));
+        let of_batch = |batch: &Vec<Places>| split(batch, places(batch).map(|at| labels[site(at)]));
+        Grouping {
+            stretches: batches.iter().map(of_batch).collect(),
+            count: Some(count),
+            clusters: None,
+        }
+    }
+}
+
+fn places(stretches: &[Places]) -> impl Iterator<Item = usize> {
+    stretches.iter().flat_map(Places::clone).map(|place| place as usize)
+}
+
+/// Splits stretches wherever the label of their places changes.
+fn split(stretches: &[Places], labels: impl Iterator<Item = u32>) -> Vec<(u32, Places)> {
+    let mut labelled = Vec::<(u32, Places)>::new();
+    for (place, label) in stretches.iter().flat_map(Places::clone).zip(labels) {
+        match labelled.last_mut() {
+            Some((held, last)) if *held == label && last.end == place => last.end += 1,
+            _ => labelled.push((label, place..place + 1)),
+        }
+    }
+    labelled
 }

@@ -22,6 +22,7 @@ use crate::reduction::{Instance, NONE};
 use crate::search::task::Task;
 use crate::support::node::{MAX_NODES, Node};
 use crate::support::par;
+use crate::support::stop::Stop;
 
 #[derive(Default)]
 struct Window {
@@ -52,7 +53,7 @@ impl<'a> Windows<'a> {
         order: &'a [u32],
         round: Round,
         seed: u64,
-        Grouping { stretches, clusters }: Grouping,
+        Grouping { stretches, count, clusters }: Grouping,
     ) -> Self {
         let mut all = Self {
             instance,
@@ -62,10 +63,10 @@ impl<'a> Windows<'a> {
             stretches: Vec::new(),
             gaps: Vec::new(),
             windows: Vec::new(),
-            closed: round.scope == Scope::Build || clusters.is_none(),
+            closed: round.scope == Scope::Build || count.is_none(),
             clusters,
         };
-        match all.clusters.as_ref().map(Clusters::count) {
+        match count {
             Some(count) => all.group(stretches.into_iter().flatten(), count),
             None => {
                 all.stretches.push(0..order.len() as u32);
@@ -169,6 +170,7 @@ impl<'a> Windows<'a> {
         window: usize,
         seed_tours: &[Vec<u32>],
         assignment: Option<&Assignment>,
+        stop: &Stop,
     ) -> Task<'a> {
         let (instance, (nodes, ports)) = (self.instance, self.nodes_of(window));
         let each = || nodes.iter().copied();
@@ -187,7 +189,7 @@ impl<'a> Windows<'a> {
             seed_tours: seed_tours.iter().map(inside).collect(),
             parameters: self.round.parameters,
             seed: claec_cla::mix(self.seed, window as u64),
-            ..Task::of(instance, &nodes, fixed.collect()).with_assignment(&nodes, assignment)
+            ..Task::of(instance, &nodes, fixed.collect(), stop).with_assignment(&nodes, assignment)
         }
     }
 
@@ -252,16 +254,17 @@ mod tests {
             Problem::from(Cities::Points(Points::new(line, 2, Metric::EUCLIDEAN).unwrap()));
         let (instance, order) = Instance::new(&problem, usize::MAX).unwrap();
         // The picture at the top of this file: the second cluster owns the edges from 2 to 5.
-        let places = [[0.0; 3], [9.0; 3]].repeat(40);
+
         let grouping = Grouping {
             stretches: vec![vec![(0, 0..2), (1, 2..5), (0, 5..8)]],
-            clusters: Some(Clusters::learn(places, 40.0, None)),
+            count: Some(2),
+            clusters: None,
         };
         let round = Round::new(Scope::All, 100, SearchParameters::default());
         let windows = Windows::cut(&instance, &order, round, 0, grouping);
         assert_eq!(windows.nodes_of(0).0, [5, 6, 7, 0, 1, 2]);
         assert_eq!(windows.nodes_of(1).0, [2, 3, 4, 5]);
-        assert_eq!(windows.task(1, &[], None).fixed, [false, false, false, true]);
+        assert_eq!(windows.task(1, &[], None, &Stop::default()).fixed, [false, false, false, true]);
 
         // The first window swaps 6 and 7, and the second 3 and 4.
         let merged = windows.assemble(&[Some(&[0, 2, 1, 3, 4, 5]), Some(&[0, 2, 1, 3])]);

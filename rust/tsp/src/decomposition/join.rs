@@ -7,6 +7,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::contacts::exchanges_by_neighbours;
 use super::weave::{Exchange, Subtours};
 use crate::geometry::kdtree::KdTree;
 use crate::geometry::metric::Norm;
@@ -94,15 +95,10 @@ impl Section {
 /// One tour through all the subtours' nodes.
 pub fn join(instance: &Instance, mut subtours: Subtours) -> Vec<u32> {
     while subtours.count() > 1 {
-        let sections = chop(&subtours);
-        let contacts = contacts(instance, &subtours, &sections);
-        let priced = par::map(contacts.len(), |contact| {
-            let [a, b] = contacts[contact].map(|section| {
-                EdgeRun::new(instance, &subtours, sections[section as usize].places())
-            });
-            a.cheapest_exchange(&b, instance)
-        });
-        let mut priced: Vec<_> = priced.into_iter().flatten().collect();
+        let mut priced = match instance.source.neighbour_graph() {
+            Some(graph) => exchanges_by_neighbours(instance, graph, &subtours),
+            None => exchanges_by_centroids(instance, &subtours),
+        };
         priced.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (mut groups, mut gone) = (UnionFind::new(subtours.count()), HashSet::new());
         let take = |exchange: &Exchange| {
@@ -119,6 +115,17 @@ pub fn join(instance: &Instance, mut subtours: Subtours) -> Vec<u32> {
             .exchange(&priced.into_iter().map(|item| item.1).filter(take).collect::<Vec<_>>());
     }
     subtours.order
+}
+
+fn exchanges_by_centroids(instance: &Instance, subtours: &Subtours) -> Vec<(f64, Exchange)> {
+    let sections = chop(subtours);
+    let contacts = contacts(instance, subtours, &sections);
+    let priced = par::map(contacts.len(), |contact| {
+        let [a, b] = contacts[contact]
+            .map(|section| EdgeRun::new(instance, subtours, sections[section as usize].places()));
+        a.cheapest_exchange(&b, instance)
+    });
+    priced.into_iter().flatten().collect()
 }
 
 /// Sections of nearly equal size, so that each has a free edge.

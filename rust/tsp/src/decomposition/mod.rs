@@ -1,9 +1,11 @@
 //! The steps of a round that see the whole tour: clustering it, cutting windows, and merging them.
 
 pub mod cluster;
+mod contacts;
 pub mod cut;
 mod join;
 mod paper;
+mod partition;
 pub mod round;
 pub mod scope;
 pub mod uncross;

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use crate::geometry::art::Clusters;
-use crate::geometry::{is_somewhere, square_distance};
+use crate::geometry::square_distance;
 use crate::reduction::Instance;
+use crate::source::FREE_END;
 use crate::support::par;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,10 +82,7 @@ impl Scope {
                     // The edges to a path's free ends cost nothing, but must be able to move far.
                     let loose = |place: usize| {
                         instance.has_mates()
-                            && !instance
-                                .points(order, place..place + 2)
-                                .into_iter()
-                                .all(is_somewhere)
+                            && instance.sites(order, place..place + 2).contains(&FREE_END)
                     };
                     let long = places
                         .zip(lengths)

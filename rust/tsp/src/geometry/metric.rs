@@ -23,6 +23,10 @@ pub enum Norm {
     Geo,
     /// The World TSP's great circles in metres, from decimal latitude and longitude.
     Geom,
+    /// One less the cosine of the angle between two vectors.
+    Cosine,
+    /// The number of coordinates in which two vectors differ.
+    Hamming,
 }
 
 /// What happens to the fraction of a distance.
@@ -45,11 +49,13 @@ pub struct Metric {
 }
 
 /// The metrics that users can name: the unrounded ones, then TSPLIB's.
-const NAMED: [(&str, Norm, Rounding); 14] = [
+const NAMED: [(&str, Norm, Rounding); 16] = [
     ("euclidean", Norm::Euclidean, Rounding::None),
     ("manhattan", Norm::Manhattan, Rounding::None),
     ("chebyshev", Norm::Chebyshev, Rounding::None),
     ("haversine", Norm::Haversine, Rounding::None),
+    ("cosine", Norm::Cosine, Rounding::None),
+    ("hamming", Norm::Hamming, Rounding::None),
     ("EUC_2D", Norm::Euclidean, Rounding::Nearest),
     ("EUC_3D", Norm::Euclidean, Rounding::Nearest),
     ("MAN_2D", Norm::Manhattan, Rounding::Nearest),
@@ -132,6 +138,11 @@ impl Norm {
         }
     }
 
+    /// Whether it is no distance between positions, so that even short rows count as vectors.
+    pub fn needs_vectors(self) -> bool {
+        matches!(self, Self::Cosine | Self::Hamming)
+    }
+
     /// Where a row of coordinates lies in space.
     #[inline(always)]
     pub(crate) fn embed(self, row: &[f64]) -> Point {
@@ -179,6 +190,7 @@ impl Norm {
             Self::Chebyshev => x.abs().max(y.abs()).max(z.abs()),
             Self::Att => (square / 10.0).sqrt(),
             Self::Haversine | Self::Geo | Self::Geom => self.radius().unwrap_or(1.0) * arc(square),
+            Self::Cosine | Self::Hamming => f64::NAN,
         }
     }
 }

@@ -37,6 +37,11 @@ pub struct Neighbours {
 
 impl Neighbours {
     pub const NONE: Self = Self { nearest: [ABSENT; NEAREST], quadrants: [ABSENT; 4] };
+
+    /// The first few of a list, with no quadrants.
+    pub fn of(mut nearest: impl Iterator<Item = u32>) -> Self {
+        Self { nearest: std::array::from_fn(|_| nearest.next().unwrap_or(ABSENT)), ..Self::NONE }
+    }
 }
 
 /// The neighbours of each of `count` sites, by index. A site is a point and a side; if `directed`,

@@ -1,10 +1,10 @@
 //! Whether a route makes sense, and whether a sequence of cities follows it.
 
-use super::problem::Problem;
+use super::problem::{Cities, Problem};
 use crate::support::error::{Result, require};
 
 impl Problem<'_> {
-    /// Refuses ends and fixed edges that name no city.
+    /// Refuses ends and fixed edges that name no city, and stops that no route can join.
     pub(crate) fn check_route(&self) -> Result<()> {
         let (route, cities) = (&self.route, self.len());
         let range = match cities {
@@ -29,7 +29,10 @@ impl Problem<'_> {
                 || (route.fixed_edges.is_empty() && route.start.or(route.end).is_none()),
             "strokes take no start, end or fixed_edges; give home to fix where the pen starts"
         );
-        Ok(())
+        match &self.cities {
+            Cities::Graph(graph) => graph.check_reachable(route.is_path()),
+            _ => Ok(()),
+        }
     }
 
     /// Refuses a sequence that is no permutation of the cities, or misses an end or a fixed edge.

@@ -1,9 +1,14 @@
 //! What is to be solved: cities with their costs, and the shape of the route through them.
 
+use std::sync::Arc;
+
 use super::route::Route;
 use crate::geometry::metric::{Metric, Norm, Rounding};
+use crate::source::graph::Graph;
 use crate::source::matrix::Matrix;
 use crate::source::points::{PointSource, Points};
+use crate::source::sparse::{Implicit, SparseSource};
+use crate::source::vectors::Vectors;
 use crate::source::{Site, Source};
 
 /// The things to visit.
@@ -11,6 +16,9 @@ use crate::source::{Site, Source};
 pub enum Cities<'a> {
     Points(Points<'a>),
     Matrix(Matrix<'a>),
+    Vectors(Vectors),
+    /// The cities are its stops.
+    Graph(Graph),
     /// Stroke `i` runs from point `2i` to point `2i + 1`. Only travel between strokes costs.
     /// The pen starts at `home`, if there is one.
     Strokes {
@@ -27,11 +35,14 @@ pub struct Problem<'a> {
     pub route: Route,
     /// Where to draw the cities of a matrix. They have no part in any cost.
     pub display: Option<Points<'a>>,
+    /// What messages call the cities, if not by their numbers.
+    pub names: Option<Arc<[String]>>,
 }
 
 impl<'a> From<Cities<'a>> for Problem<'a> {
     fn from(cities: Cities<'a>) -> Self {
-        Self { cities, route: Route::default(), display: None }
+        let names = if let Cities::Graph(graph) = &cities { Some(graph.names()) } else { None };
+        Self { cities, route: Route::default(), display: None, names }
     }
 }
 
@@ -41,6 +52,8 @@ impl Problem<'_> {
         match &self.cities {
             Cities::Points(points) => points.len(),
             Cities::Matrix(matrix) => matrix.size(),
+            Cities::Vectors(vectors) => vectors.sites(),
+            Cities::Graph(graph) => graph.sites(),
             Cities::Strokes { ends, .. } => ends.len() / 2,
         }
     }
@@ -52,7 +65,8 @@ impl Problem<'_> {
     /// Whether a tour and its reverse can differ in length.
     pub fn is_directed(&self) -> bool {
         match &self.cities {
-            Cities::Points(_) => false,
+            Cities::Points(_) | Cities::Vectors(_) => false,
+            Cities::Graph(graph) => !graph.is_symmetric(),
             Cities::Matrix(matrix) => !matrix.is_symmetric(),
             Cities::Strokes { reversible, .. } => !reversible,
         }
@@ -62,7 +76,16 @@ impl Problem<'_> {
     pub fn points(&self) -> Option<&Points<'_>> {
         match &self.cities {
             Cities::Points(points) | Cities::Strokes { ends: points, .. } => Some(points),
-            Cities::Matrix(_) => None,
+            _ => None,
+        }
+    }
+
+    /// The costs, if they are worked out only when they are needed.
+    pub(crate) fn implicit(&self) -> Option<&dyn Implicit> {
+        match &self.cities {
+            Cities::Vectors(vectors) => Some(vectors),
+            Cities::Graph(graph) => Some(graph),
+            _ => None,
         }
     }
 
@@ -84,6 +107,8 @@ impl Problem<'_> {
                 Box::new(PointSource::new(ends, home.as_ref(), often))
             }
             Cities::Matrix(matrix) => Box::new(matrix.borrowed()),
+            Cities::Vectors(vectors) => Box::new(SparseSource::new(vectors)),
+            Cities::Graph(graph) => Box::new(SparseSource::new(graph)),
         }
     }
 
@@ -104,12 +129,28 @@ impl Problem<'_> {
 
     /// Whether a length counts as an integer if each of its edges is one.
     pub(crate) fn may_be_whole(&self) -> bool {
-        self.points().is_none_or(|points| points.metric().rounding != Rounding::None)
+        match &self.cities {
+            Cities::Vectors(vectors) => vectors.is_whole(),
+            _ => self.points().is_none_or(|points| points.metric().rounding != Rounding::None),
+        }
     }
 
     /// The name of what measures the edges, and the unit of a length.
     pub fn metric_and_unit(&self) -> (&'static str, &'static str) {
-        let Some(points) = self.points() else { return ("matrix", "matrix units") };
+        let points = match &self.cities {
+            Cities::Points(points) | Cities::Strokes { ends: points, .. } => points,
+            Cities::Matrix(_) => return ("matrix", "matrix units"),
+            Cities::Graph(graph) if graph.is_symmetric() => return ("two-way graph", "edge units"),
+            Cities::Graph(_) => return ("one-way graph", "edge units"),
+            Cities::Vectors(vectors) => {
+                let unit = match vectors.metric().norm {
+                    Norm::Cosine => "cosine distances",
+                    Norm::Hamming => "differing coordinates",
+                    _ => "coordinate units",
+                };
+                return (vectors.metric().name(2), unit);
+            }
+        };
         let unit = match points.metric().norm {
             Norm::Haversine | Norm::Geo => "km",
             Norm::Geom => "m",
@@ -152,6 +193,8 @@ impl Cities<'_> {
         match self {
             Self::Points(points) => Cities::Points(points.borrowed()),
             Self::Matrix(matrix) => Cities::Matrix(matrix.borrowed()),
+            Self::Vectors(vectors) => Cities::Vectors(vectors.clone()),
+            Self::Graph(graph) => Cities::Graph(graph.clone()),
             Self::Strokes { ends, reversible, home } => Cities::Strokes {
                 ends: ends.borrowed(),
                 reversible: *reversible,

@@ -64,6 +64,10 @@ impl RouteOptions {
             (Cities::Points(points) | Cities::Strokes { ends: points, .. }, Some(original)) => {
                 *points = original.under(self.metric.unwrap_or(original.metric()))?;
             }
+            (Cities::Vectors(vectors), _) => {
+                *vectors = vectors.under(self.metric.unwrap_or(vectors.metric()))?
+            }
+            (Cities::Graph(_), _) => require!(self.metric.is_none(), "a graph takes no metric"),
             _ => require!(self.metric.is_none(), "a matrix takes no metric"),
         }
         if let Cities::Strokes { ends, reversible, home } = &mut cities {
@@ -76,6 +80,7 @@ impl RouteOptions {
             end: self.end,
             fixed_edges: [&given.route.fixed_edges[..], &self.fixed_edges].concat(),
         };
-        Ok(Problem { cities, route, display: given.display.as_ref().map(Points::borrowed) })
+        let display = given.display.as_ref().map(Points::borrowed);
+        Ok(Problem { cities, route, display, names: given.names.clone() })
     }
 }

@@ -22,6 +22,7 @@ pub use self::expand::present;
 use crate::geometry::curve;
 use crate::geometry::metric::Point;
 use crate::model::problem::Problem;
+use crate::source::neighbour_graph::End;
 use crate::source::{FREE_END, Site, Source};
 use crate::support::bit_set::BitSet;
 use crate::support::error::Result;
@@ -114,11 +115,9 @@ impl<'a> Instance<'a> {
         let mut order = Vec::with_capacity(self.real as usize + 2);
         order.extend((0..self.real).filter(|&node| leads(node)));
         let last = (self.terminals.is_some() && leads(self.real)).then_some(self.real);
-        if self.is_spatial() && order.len() > keep_repeats {
+        if (self.is_spatial() || self.is_sparse()) && order.len() > keep_repeats {
             let mut leader = NONE;
-            let mut repeats = curve::sort(&mut order, &|nodes| self.points(nodes, 0..nodes.len()))
-                .into_iter()
-                .peekable();
+            let mut repeats = self.arrange(&mut order).into_iter().peekable();
             let mut place = 0;
             order.retain(|&node| {
                 if repeats.next_if_eq(&place).is_none() {
@@ -148,6 +147,21 @@ impl<'a> Instance<'a> {
             .collect()
     }
 
+    /// Sorts nodes into a first tour. Returns the places whose site is the same as the one before.
+    fn arrange(&self, nodes: &mut [u32]) -> Vec<u32> {
+        if self.is_spatial() {
+            return curve::sort(nodes, &|nodes| self.points(nodes, 0..nodes.len()));
+        }
+        let mut keys =
+            par::map(nodes.len(), |at| (self.source.rank(self.site(nodes[at])), nodes[at]));
+        par::sort(&mut keys);
+        nodes.iter_mut().zip(&keys).for_each(|(node, key)| *node = key.1);
+        let is_repeat = |pair: &[(_, u32)]| {
+            pair[0].0 == pair[1].0 && self.distance(pair[0].1, pair[1].1) == 0.0
+        };
+        (1..).zip(keys.windows(2)).filter(|pair| is_repeat(pair.1)).map(|pair| pair.0).collect()
+    }
+
     fn follow(&mut self, leader: u32, node: u32) {
         self.followers.push((leader, node));
         self.leaders.insert(leader);
@@ -157,6 +171,16 @@ impl<'a> Instance<'a> {
     /// Whether nodes have positions, by which they can be clustered into windows.
     pub fn is_spatial(&self) -> bool {
         self.source.metric().is_some()
+    }
+
+    /// Whether the search runs on one neighbour graph of the whole instance.
+    pub fn is_sparse(&self) -> bool {
+        self.problem.implicit().is_some()
+    }
+
+    /// A node as a neighbour graph knows it.
+    pub fn end(&self, node: u32) -> End {
+        (self.site(node), self.directed.then(|| self.is_exit(node)))
     }
 
     /// One more than the highest node.

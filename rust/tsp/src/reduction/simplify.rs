@@ -32,11 +32,8 @@ pub struct Simplified<'a> {
 
 impl<'a> Simplified<'a> {
     pub fn unchanged(original: &'a Problem<'a>) -> Self {
-        let problem = Problem {
-            cities: original.cities.borrowed(),
-            route: original.route.clone(),
-            display: None,
-        };
+        let problem =
+            Problem { route: original.route.clone(), ..original.cities.borrowed().into() };
         Self { original, problem, members: Vec::new(), is_faithful: true, is_changed: false }
     }
 

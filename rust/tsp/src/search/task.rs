@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::parameters::SearchParameters;
 use crate::construction::assignment::Assignment;
 use crate::reduction::Instance;
-use crate::source::Piece;
+use crate::source::{Piece, Window};
 use crate::support::node::{NO_NODE, Node, NodeMap};
+use crate::support::stop::Stop;
 
 /// A small, self-contained TSP. Its nodes are numbered along its present tour, the *incumbent*.
 #[derive(Serialize, Deserialize)]
@@ -46,16 +47,18 @@ impl<'a> Task<'a> {
     }
 
     /// The task over some of an instance's nodes, still without seed tours or parameters.
-    pub fn of(instance: &'a Instance, nodes: &[u32], fixed: Vec<bool>) -> Self {
+    pub fn of(instance: &'a Instance, nodes: &[u32], fixed: Vec<bool>, stop: &Stop) -> Self {
         let directed = nodes.iter().filter(|_| instance.directed);
         let exits: Vec<bool> = directed.map(|&node| instance.is_exit(node)).collect();
-        let source = instance.source.piece(&instance.sites(nodes, 0..nodes.len()), &exits);
+        let sites = &instance.sites(nodes, 0..nodes.len());
+        let source = instance.source.piece(Window { sites, exits: &exits, fixed: &fixed }, stop);
         Self { exits, ..Self::new(source, fixed) }
     }
 
     /// The task over a whole tour.
     pub fn whole(instance: &'a Instance, order: &[u32]) -> Self {
-        Self::of(instance, order, (0..order.len()).map(|at| instance.is_fixed(order, at)).collect())
+        let fixed = (0..order.len()).map(|at| instance.is_fixed(order, at));
+        Self::of(instance, order, fixed.collect(), &Stop::default())
     }
 
     /// Starts the task, which must be over all of the instance's `nodes`, from their assignment.

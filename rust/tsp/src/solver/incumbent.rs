@@ -66,10 +66,16 @@ impl<'a> Incumbent<'a> {
         (self.simple.lift(tour), flipped)
     }
 
-    /// Whether the tour is as short as the assignment, so that no search could gain.
+    /// Whether the tour is finite, where all finite tours are equally long.
+    pub fn is_as_good_as_any(&self) -> bool {
+        self.score.missing == 0
+            && self.instance.problem.implicit().is_some_and(|costs| costs.is_uniform())
+    }
+
+    /// Whether no search could gain: as above, or since the tour is as short as the assignment.
     pub fn meets_bound(&self) -> bool {
         let Some(assignment) = self.assignment.as_ref().filter(|_| self.instance.directed) else {
-            return false;
+            return self.is_as_good_as_any();
         };
         let gap = self.score.length() - assignment.bound;
         gap <= 1e-10 * assignment.bound.abs() || (gap < 1.0 && self.instance.source.is_whole())

@@ -7,14 +7,17 @@ mod opening;
 mod planner;
 mod proving;
 mod rounds;
+mod tabulation;
 
 use std::borrow::Cow;
 
 use self::incumbent::Incumbent;
 use self::planner::{Outline, Planner};
+use self::tabulation::tabulate;
 use crate::bound;
 use crate::construction::held_karp;
 use crate::decomposition::uncross::uncross;
+use crate::model::length::Length;
 use crate::model::options::{Effort, Method, Options};
 use crate::model::problem::Problem;
 use crate::model::solution::Solution;
@@ -59,9 +62,12 @@ pub fn lower_bound(problem: &Problem, options: &Options, control: Control) -> Re
     options.check()?;
     problem.check_route()?;
     let threads = useful_threads(problem, options);
+    tabulation::check(problem, "a lower bound")?;
+    let (run, mut bound) = (&mut Run::start(control, options, threads)?, Some(0.0));
+    let table = tabulate(problem, true, run)?;
+    let problem = table.as_ref().unwrap_or(problem);
     let with_cuts = time_limit.is_some() && proving::check(problem, threads).is_ok();
     let with_trees = !with_cuts || bound::check(problem).is_ok();
-    let (run, mut bound) = (&mut Run::start(control, options, threads)?, Some(0.0));
     if with_trees {
         check_bound(problem, threads)?;
         bound = find_bound(problem, run)?;
@@ -114,7 +120,9 @@ fn solve_on(
     let outline = Outline::of(problem, options, threads)?;
     if options.exact {
         proving::check(problem, threads)?;
+        tabulation::check(problem, "a proof")?;
     } else if options.lower_bound {
+        tabulation::check(problem, "a lower bound")?;
         check_bound(problem, threads)?;
     }
     for (index, tour) in options.initial.iter().enumerate() {
@@ -123,6 +131,9 @@ fn solve_on(
         problem.check_tour(tour, &name, 0)?;
     }
     let run = &mut Run::start(control, options, threads)?;
+    run.reserve_time(Some(0.0));
+    let table = tabulate(problem, options.exact || options.lower_bound, run)?;
+    let (given, problem) = (problem, table.as_ref().unwrap_or(problem));
     let find = if options.exact { find_and_prove } else { find_route };
     let mut solution = find(problem, options, outline, run)?;
     if let Some(pivots) = proving::cheap_work(problem, options) {
@@ -142,7 +153,9 @@ fn solve_on(
             .into_iter()
             .for_each(|bound| solution.add_bound(bound, problem.source(false).is_whole()));
     }
-    Ok(Solution { seconds: run.seconds(), ..solution })
+    let length =
+        if given.may_be_whole() { solution.length } else { Length::Real(solution.length.value()) };
+    Ok(Solution { length, seconds: run.seconds(), ..solution })
 }
 
 /// Solves a simpler problem in place of the caller's, or failing that, before it.
@@ -203,10 +216,12 @@ fn search(
         best.order = run.work(|stop| uncross(&instance, order, stop));
         reason = run.stop.reason().or(reason);
     }
+    let is_as_good_as_any = best.is_as_good_as_any();
     let solution =
         best.into_solution(&options.initial, reason.unwrap_or(StopReason::Completed), run)?;
     // In a larger problem, repeats were merged, and under rounding that may lose the optimum.
-    Ok(Solution { optimal: solved && simple.original.len() < held_karp::MAX_UNITS, ..solution })
+    let is_exact = solved && simple.original.len() < held_karp::MAX_UNITS;
+    Ok(Solution { optimal: is_exact || is_as_good_as_any, ..solution })
 }
 
 fn check_bound(problem: &Problem, threads: usize) -> Result<()> {
@@ -220,6 +235,10 @@ fn check_bound(problem: &Problem, threads: usize) -> Result<()> {
 /// The bound comes after the search and its time limit, so it has a stop signal of its own.
 fn find_bound(problem: &Problem, run: &mut Run) -> Result<Option<f64>> {
     (run.stop, run.progress.phase) = (run.control.stop.inner(), "bound");
+    // Only a stop leaves implicit costs without their matrix.
+    if problem.implicit().is_some() {
+        return Ok(None);
+    }
     let bound = run.work(|stop| bound::bound(problem, stop))?;
     Ok((!run.stop.is_due()).then_some(bound))
 }

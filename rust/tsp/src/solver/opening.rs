@@ -5,15 +5,23 @@ use crate::construction::assignment::Assignment;
 use crate::construction::{branching, first, hamilton};
 use crate::model::options::{Effort, Options};
 use crate::runtime::control::Run;
+use crate::source::sparse::Care;
 use crate::support::stop::Stop;
 
 /// Visits to a node in the search for any finite tour, at `fast`: about a tenth of a second. Each
 /// higher effort has four times as many.
 const HAMILTON_WORK: usize = 10_000_000;
+/// Under a time limit, the share for finding neighbours, where more time finds better ones.
+const NEIGHBOURS_SHARE: f64 = 0.4;
 
 /// Offers each construction that applies. Later ones may start from the best of the earlier.
 pub fn construct(best: &mut Incumbent, options: &Options, run: &mut Run) {
     let (instance, before, seed) = (best.instance, best.score, options.seed);
+    let care = match run.stop.seconds_left().filter(|_| options.effort.is_none()) {
+        Some(seconds) => Care::Seconds(NEIGHBOURS_SHARE * seconds),
+        None => Care::Level(options.effort.unwrap_or_default() as u32),
+    };
+    run.work(|stop| instance.source.prepare(care, stop));
     offer(best, run, |best, stop| first::tour(instance, &best.order, stop));
     if Assignment::is_needed(instance, &best.order) {
         best.assignment = run.work(|stop| Assignment::solve(instance, &best.order, stop));

@@ -58,7 +58,10 @@ pub fn prove(
         if found.optimal {
             found.add_bound(found.length.value(), true);
         }
-        if found.optimal || found.stop_reason != StopReason::Completed {
+        if found.optimal
+            || problem.implicit().is_some()
+            || found.stop_reason != StopReason::Completed
+        {
             return Ok(found);
         }
         (run.history, given) = (found.history, vec![found.tour]);

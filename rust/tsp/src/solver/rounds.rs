@@ -68,7 +68,7 @@ fn improve_windows(
     let task = |window: usize, workers: usize| {
         let seconds = spared.and_then(|spared| Some(stop.seconds_left()? - spared));
         let seconds = seconds.map(|seconds| seconds * windows.share_of_time(window, workers));
-        Task { seconds, ..windows.task(window, &best.seed_tours, best.assignment.as_ref()) }
+        Task { seconds, ..windows.task(window, &best.seed_tours, best.assignment.as_ref(), &stop) }
     };
     let deliver = |window: usize, tour: Vec<Node>| drop(tours.0[window].set(tour));
     let look_in = |run: &mut Run| {

@@ -3,8 +3,11 @@
 use std::borrow::Cow;
 
 use super::matrix_piece::MatrixPiece;
-use super::{FREE_END, Piece, Site, Source};
+use super::sparse::Implicit;
+use super::{FREE_END, Piece, Site, Source, Window};
 use crate::support::error::{Result, require};
+use crate::support::par;
+use crate::support::stop::Stop;
 
 /// The most cities in a matrix, which is searched as one window at up to two nodes a city.
 pub const MAX_MATRIX_CITIES: usize = 32_000;
@@ -102,6 +105,23 @@ impl<'a> Matrix<'a> {
             "symmetric=True (--symmetric) takes one triangle, but both are filled, and they differ"
         );
         Ok(matrix)
+    }
+
+    /// Works out every cost. Gives nothing if it was stopped.
+    pub(crate) fn tabulate(costs: &dyn Implicit, stop: &Stop) -> Option<Self> {
+        let (size, symmetric) = (costs.sites(), costs.is_symmetric());
+        let mut entries = vec![0.0; size * size];
+        par::map_mut(&mut Vec::from_iter(entries.chunks_mut(size.max(1))), |from, row| {
+            if !stop.is_due() {
+                costs.fill_row(from as Site, &mut row[..if symmetric { from } else { size }]);
+                row[from] = 0.0;
+            }
+        });
+        (!stop.is_due()).then_some(())?;
+        if symmetric {
+            pairs(size).for_each(|[below, above]| entries[above] = entries[below]);
+        }
+        Some(Self { entries: entries.into(), size, symmetric, heights: Vec::new() })
     }
 
     /// Whether all entries on one side of the diagonal are zero.
@@ -236,7 +256,7 @@ impl Source for Matrix<'_> {
         self.symmetric
     }
 
-    fn piece(&self, sites: &[Site], exits: &[bool]) -> Piece<'_> {
+    fn piece(&self, Window { sites, exits, .. }: Window, _stop: &Stop) -> Piece<'_> {
         Piece::Matrix(MatrixPiece::new(self.borrowed(), sites, exits))
     }
 }

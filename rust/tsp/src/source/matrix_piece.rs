@@ -5,7 +5,8 @@
 
 use super::matrix::Matrix;
 use super::{
-    FREE_END, LocalSource, Prices, RANGE_BITS, Site, Source, USUAL_BITS, quantise, spare_bits,
+    BRIDGES, FREE_END, LocalSource, Prices, RANGE_BITS, Site, Source, USUAL_BITS, quantise,
+    spare_bits,
 };
 use crate::geometry::neighbours::{ABSENT, NEAREST, Neighbours};
 use crate::support::node::{Cost, NO_NODE, Node, NodeMap};
@@ -119,8 +120,6 @@ impl LocalSource for MatrixPiece<'_> {
     }
 
     fn bridges(&self, groups: &NodeMap<Node>, prices: Prices, stop: &Stop) -> Vec<[Node; 2]> {
-        /// As many as a point has quadrants.
-        const BRIDGES: usize = 4;
         let nodes: Vec<Node> = (0..self.sites.len() as Node).collect();
         let others = nodes
             .iter()

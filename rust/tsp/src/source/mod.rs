@@ -1,24 +1,32 @@
 //! Where costs come from. The rest of the solver asks a source four things, and never what it is:
 //!
-//! | Question | Method | Points | Matrix |
-//! |---|---|---|---|
-//! | The cost of a pair | [`Source::cost`] | A formula | A look-up |
-//! | Groups of related sites | [`Source::position`] | Positions, for ART | None: one window |
-//! | A piece of itself | [`Source::piece`] | Scaled coordinates | Row numbers |
-//! | A node's best neighbours | [`LocalSource::neighbours`] | A k-d tree | Scans of the rows |
+//! | Question | Method | Points | Matrix | Graph, vectors |
+//! |---|---|---|---|---|
+//! | The cost of a pair | [`Source::cost`] | A formula | A look-up | A shortest path, a formula |
+//! | Groups of related sites | [`Source::position`] | Positions, for ART | None: one window | [`Source::neighbour_graph`] |
+//! | A piece of itself | [`Source::piece`] | Scaled coordinates | Row numbers | Sites, and their latest costs |
+//! | A node's best neighbours | [`LocalSource::neighbours`] | A k-d tree | Scans of the rows | The neighbour graph |
 //!
 //! A source knows *sites*: the things between which it can measure. A city is one site, and a pen
 //! stroke is two. Paths, direction and fixed edges are no concern of a source, but of `reduction`.
 
+pub mod graph;
 pub mod matrix;
 mod matrix_piece;
+pub mod neighbour_graph;
 mod point_piece;
 pub mod points;
+pub mod sparse;
+mod sparse_piece;
+pub mod vectors;
 
 use serde::{Deserialize, Serialize};
 
 use self::matrix_piece::MatrixPiece;
+use self::neighbour_graph::NeighbourGraph;
 pub use self::point_piece::PointPiece;
+use self::sparse::Care;
+use self::sparse_piece::SparsePiece;
 use crate::geometry::NOWHERE;
 use crate::geometry::metric::{Metric, Point};
 use crate::geometry::neighbours::Neighbours;
@@ -37,6 +45,19 @@ const RANGE_BITS: i32 = 44;
 const USUAL_BITS: i32 = 14;
 /// In a piece, the cost of an edge that the problem lacks. One less of them outweighs any move.
 pub const MISSING: Cost = 1 << 52;
+
+/// The other groups that a node has bridges to: as many as a point has quadrants.
+const BRIDGES: usize = 4;
+
+/// A window's nodes, in the order of its tour.
+#[derive(Clone, Copy)]
+pub struct Window<'a> {
+    pub sites: &'a [Site],
+    /// In a directed problem, whether the tour leaves each node's site there. Otherwise empty.
+    pub exits: &'a [bool],
+    /// Whether the edge from each node to the next must stay.
+    pub fixed: &'a [bool],
+}
 
 /// The costs of a whole problem, in the caller's units.
 pub trait Source: Send + Sync {
@@ -74,9 +95,21 @@ pub trait Source: Send + Sync {
         sites.iter().map(|&site| self.position(site)).collect()
     }
 
-    /// The costs among a window's nodes, given the site of each. In a directed problem, `exits`
-    /// says for each node whether the tour leaves its site there; otherwise it is empty.
-    fn piece(&self, sites: &[Site], exits: &[bool]) -> Piece<'_>;
+    /// If the source is [`sparse`], a key that orders its sites into a first tour. Sites that are
+    /// the same have the same key.
+    fn rank(&self, _site: Site) -> Option<u64> {
+        None
+    }
+
+    /// Makes the neighbour graph of a sparse source. No window can be searched without it.
+    fn prepare(&self, _care: Care, _stop: &Stop) {}
+
+    fn neighbour_graph(&self) -> Option<&NeighbourGraph> {
+        None
+    }
+
+    /// The costs among a window's nodes.
+    fn piece(&self, window: Window, stop: &Stop) -> Piece<'_>;
 
     /// Whether a piece holds its own numbers, so that it can be sent to another machine.
     fn can_be_sent(&self) -> bool {
@@ -91,7 +124,7 @@ pub struct Prices<'a> {
     pub penalties: &'a NodeMap<Cost>,
     /// The other end of each node's fixed edge, which is no neighbour.
     pub mates: &'a NodeMap<Node>,
-    /// As in [`Source::piece`]. An exit's neighbours are entries, and the reverse.
+    /// As in [`Window`]. An exit's neighbours are entries, and the reverse.
     pub exits: &'a [bool],
 }
 
@@ -131,6 +164,8 @@ pub enum Piece<'a> {
     /// A matrix is one window, which is searched where the matrix is.
     #[serde(skip)]
     Matrix(MatrixPiece<'a>),
+    #[serde(skip)]
+    Sparse(SparsePiece<'a>),
 }
 
 impl Piece<'_> {
@@ -148,6 +183,7 @@ impl Piece<'_> {
         match self {
             Self::Points(points) => points.cost(a, b),
             Self::Matrix(matrix) => matrix.cost(a, b),
+            Self::Sparse(sparse) => sparse.cost(a, b),
         }
     }
 }
@@ -159,6 +195,7 @@ impl<'a> std::ops::Deref for Piece<'a> {
         match self {
             Self::Points(points) => points,
             Self::Matrix(matrix) => matrix,
+            Self::Sparse(sparse) => sparse,
         }
     }
 }

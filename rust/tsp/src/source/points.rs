@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::{FREE_END, Piece, PointPiece, Site, Source, spare_bits};
+use super::{FREE_END, Piece, PointPiece, Site, Source, Window, spare_bits};
 use crate::geometry::metric::{Metric, Norm, Point, Rounding};
 use crate::geometry::{NOWHERE, is_somewhere};
 use crate::support::error::{Result, require};
 use crate::support::par;
+use crate::support::stop::Stop;
 
 /// The most cities in a problem of points. Indices are 32 bits, and a stroke takes two.
 pub const MAX_CITIES: usize = 2_000_000_000;
@@ -40,6 +41,10 @@ impl<'a> Points<'a> {
         require!(
             dimensions == 2 || metric.norm.radius().is_none(),
             "the {name} metric takes latitude and longitude, not 3 coordinates"
+        );
+        require!(
+            !metric.norm.needs_vectors(),
+            "the {name} metric is for vectors; give it when the problem is made or read, and not for strokes"
         );
         let whole = metric.rounding != Rounding::None;
         let limit = if whole { MAX_ROUNDED_COORDINATE } else { MAX_COORDINATE };
@@ -199,7 +204,7 @@ impl Source for PointSource<'_> {
         }
     }
 
-    fn piece(&self, sites: &[Site], _exits: &[bool]) -> Piece<'_> {
+    fn piece(&self, Window { sites, .. }: Window, _stop: &Stop) -> Piece<'_> {
         Piece::Points(
             PointPiece::new(self.points.metric, self.positions(sites)).in_units_of(self.unit),
         )

@@ -33,6 +33,25 @@ impl<T: Copy + Default> Lists<T> {
         self.starts.push(self.items.len() as u32);
     }
 
+    /// The lists of all parts, one part after another.
+    pub fn joined(parts: Vec<Self>) -> Self {
+        let mut all = Self::default();
+        all.items.reserve_exact(parts.iter().map(|part| part.items.len()).sum());
+        parts
+            .into_iter()
+            .for_each(|part| part.iter().for_each(|list| all.push(list.iter().copied())));
+        all
+    }
+
+    pub fn sort_each(&mut self)
+    where
+        T: Ord,
+    {
+        self.starts
+            .windows(2)
+            .for_each(|ends| self.items[ends[0] as usize..ends[1] as usize].sort_unstable());
+    }
+
     pub fn len(&self) -> usize {
         self.starts.len() - 1
     }
@@ -47,6 +66,14 @@ impl<T: Copy + Default> Lists<T> {
 
     pub fn items_mut(&mut self) -> &mut [T] {
         &mut self.items
+    }
+}
+
+impl<T: Copy + Default, L: IntoIterator<Item = T>> FromIterator<L> for Lists<T> {
+    fn from_iter<I: IntoIterator<Item = L>>(lists: I) -> Self {
+        let mut all = Self::default();
+        lists.into_iter().for_each(|list| all.push(list));
+        all
     }
 }
 

@@ -7,6 +7,7 @@ pub mod lists;
 pub mod memory;
 pub mod named;
 pub mod node;
+pub mod numbers;
 pub mod par;
 pub mod stop;
 pub mod sum;

@@ -99,6 +99,9 @@ pub fn recognises(names: &[String], options: &ReadOptions) -> bool {
 pub fn choose(headings: &[Heading], options: &ReadOptions) -> Result<Columns> {
     let strokes = options.kind == Some(Kind::Strokes);
     let meanings = &names::meanings(headings.iter().map(|heading| heading.name.as_deref()));
+    if options.asks_for_vectors() {
+        return of_vectors(headings, meanings, options);
+    }
     if let Some(columns) = in_one_cell(headings, meanings, options)? {
         return Ok(columns);
     }
@@ -138,6 +141,23 @@ pub fn choose(headings: &[Heading], options: &ReadOptions) -> Result<Columns> {
     }
     let planar = options.columns.is_empty() && role(indices[0]) == Some(Role::X);
     Ok(Columns { indices, parts: None, metric, planar })
+}
+
+/// The columns that were asked for, or else all those of numbers but the ids.
+fn of_vectors(headings: &[Heading], meanings: &Meanings, options: &ReadOptions) -> Result<Columns> {
+    let is_id = |at: usize| {
+        let counts = at == 0 && headings[0].counts && headings[0].rows > 3;
+        counts || role(meanings, at) == Some(Role::Id)
+    };
+    let indices: Vec<usize> = match &options.columns[..] {
+        [] => (0..headings.len()).filter(|&at| headings[at].numeric && !is_id(at)).collect(),
+        columns => {
+            columns.iter().map(|column| find(headings, column.trim())).collect::<Result<_>>()?
+        }
+    };
+    require!(!indices.is_empty(), "found no column of numbers; {HINT}");
+    let metric = options.metric.unwrap_or(Metric::EUCLIDEAN);
+    Ok(Columns { indices, parts: None, metric, planar: false })
 }
 
 /// The one column of places: if it was asked for, or no other columns may be the coordinates.
@@ -292,8 +312,9 @@ fn by_content(
     let spatial = !strokes && matches!(numeric[..], [a, _, c] if fractional(a) && fractional(c));
     require!(
         numeric.len() == needed || spatial,
-        "columns {names} all hold numbers; {HINT}, or say that they are a matrix or strokes \
-         (--matrix, --strokes; kind= or Problem.from_matrix in Python)"
+        "columns {names} all hold numbers; {HINT}, or say that they are a matrix, strokes, vectors or \
+         edges (--matrix, --strokes, --vectors, --graph; in Python kind=, Problem.from_matrix, \
+         an array, or solve_graph)"
     );
     if numeric.iter().all(|&at| unnamed(at)) {
         return Ok(numeric);

@@ -98,13 +98,7 @@ impl Dialect {
     pub fn detect(head: &[u8]) -> Result<(Self, Sample)> {
         let mut best = None;
         for dialect in Self::ALL {
-            let (mut records, mut record, mut sample) =
-                (dialect.records(Box::new(head)), ByteRecord::new(), Sample::new());
-            while let Some(line) =
-                records.next(&mut record).unwrap_or(None).filter(|_| sample.len() < SAMPLE)
-            {
-                sample.push((line, record.clone()));
-            }
+            let sample = dialect.sample(head);
             let data = sample.iter().map(|row| &row.1).filter(|row| numeric_cells(row) >= 2);
             let leftovers: usize =
                 data.clone().map(|row| row.len().saturating_sub(numeric_cells(row))).sum();
@@ -117,6 +111,13 @@ impl Dialect {
         let found =
             best.filter(|best| !best.2.is_empty()).ok_or_else(|| invalid!("the file is empty"))?;
         Ok((found.1, found.2))
+    }
+
+    /// The first rows.
+    pub fn sample(self, head: &[u8]) -> Sample {
+        let (mut records, mut record) = (self.records(Box::new(head)), ByteRecord::new());
+        let next = || Some((records.next(&mut record).ok()??, record.clone()));
+        std::iter::from_fn(next).take(SAMPLE).collect()
     }
 
     pub fn records<'a>(self, stream: Stream<'a>) -> Records<'a> {

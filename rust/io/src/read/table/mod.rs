@@ -8,7 +8,7 @@ pub mod dialect;
 mod margins;
 pub mod matrix;
 mod names;
-mod numbers;
+pub mod numbers;
 pub mod places;
 mod survey;
 
@@ -101,11 +101,11 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
         require!(stated == count, "line {line} announces {stated} rows, but {count} follow");
     }
     values.shrink_to_fit();
-    Ok(Input {
-        rows,
-        planar: chosen.planar,
-        ..Input::of_rows(values, chosen.indices.len(), chosen.metric)?
-    })
+    let input = match options.asks_for_vectors() {
+        true => Input::of_coordinates(values.into(), chosen.indices.len(), chosen.metric)?,
+        false => Input::of_rows(values, chosen.indices.len(), chosen.metric)?,
+    };
+    Ok(Input { rows, planar: chosen.planar, ..input })
 }
 
 /// Refuses three rows of three numbers with a zero diagonal: they may be points or distances.

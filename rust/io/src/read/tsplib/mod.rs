@@ -1,5 +1,6 @@
 //! TSPLIB95 files (Reinelt): `KEY : value` lines, then sections of numbers.
 
+mod edges;
 mod nodes;
 
 use std::collections::HashMap;
@@ -60,7 +61,11 @@ pub fn recognise(head: &[u8]) -> bool {
             "DIMENSION" => value.parse::<u128>().is_ok(),
             _ => matches!(
                 key.as_str(),
-                "EDGE_WEIGHT_TYPE" | "NODE_COORD_SECTION" | "EDGE_WEIGHT_SECTION" | "TOUR_SECTION"
+                "EDGE_WEIGHT_TYPE"
+                    | "NODE_COORD_SECTION"
+                    | "EDGE_WEIGHT_SECTION"
+                    | "TOUR_SECTION"
+                    | "EDGE_DATA_SECTION"
             ),
         }
     })
@@ -75,6 +80,8 @@ pub struct File {
     display: NodeSection,
     weights: Vec<f64>,
     fixed: Vec<f64>,
+    /// The numbers of the EDGE_DATA_SECTION, if there is one.
+    edges: Option<Vec<f64>>,
     pub tour: Vec<f64>,
     last_line: u64,
 }
@@ -90,7 +97,9 @@ impl File {
                 let (key, value) = keyword(line);
                 match key.as_str() {
                     "EOF" => break,
-                    _ if key.ends_with("_SECTION") => section = file.open_section(number, key)?,
+                    _ if key.ends_with("_SECTION") || key == "FIXED_EDGES" => {
+                        section = file.open_section(number, key)?
+                    }
                     _ => file.set(number, key, value)?,
                 }
                 continue;
@@ -100,6 +109,9 @@ impl File {
                 "DISPLAY_DATA_SECTION" => file.display.add(number, line, file.dimension)?,
                 "EDGE_WEIGHT_SECTION" => text::push_numbers(number, line, &mut file.weights)?,
                 "FIXED_EDGES_SECTION" => text::push_numbers(number, line, &mut file.fixed)?,
+                "EDGE_DATA_SECTION" => {
+                    text::push_numbers(number, line, file.edges.get_or_insert_default())?
+                }
                 "TOUR_SECTION" => text::push_numbers(number, line, &mut file.tour)?,
                 remark if is_remark(remark) => {}
                 _ => require!(
@@ -144,8 +156,8 @@ impl File {
         self.header.insert(key, value);
         if let Some(kind) = self.word("TYPE") {
             require!(
-                matches!(kind.as_str(), "TSP" | "ATSP" | "TOUR"),
-                "line {line}: TYPE {kind} is not supported; only TSP and ATSP are"
+                matches!(kind.as_str(), "TSP" | "ATSP" | "HCP" | "TOUR"),
+                "line {line}: TYPE {kind} is not supported; only TSP, ATSP and HCP are"
             );
         }
         self.metric().map(drop).map_err(|error| invalid!("line {line}: {error}"))
@@ -172,7 +184,10 @@ impl File {
                 self.nodes.width =
                     stated.map_or(0, |name| if name.ends_with("3D") { 3 } else { 2 });
             }
-            "NODE_COORD_SECTION" | "FIXED_EDGES_SECTION" | "TOUR_SECTION" => {}
+            "NODE_COORD_SECTION" | "FIXED_EDGES_SECTION" | "TOUR_SECTION" | "EDGE_DATA_SECTION" => {
+            }
+
+            "FIXED_EDGES" => return Ok("FIXED_EDGES_SECTION".into()),
             remark if is_remark(remark) => {}
             _ => return Err(invalid!("line {line}: {key} is not supported")),
         }
@@ -261,20 +276,27 @@ pub fn read(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {
         options.columns.is_empty() && options.kind != Some(Kind::Strokes),
         "a TSPLIB file has no columns or strokes to choose"
     );
+    let is_hamiltonian = file.word("TYPE").as_deref() == Some("HCP");
     let cities = match (file.word("EDGE_WEIGHT_TYPE"), options.metric.or(file.metric()?)) {
+        _ if is_hamiltonian => None,
         (Some(kind), metric) if kind == "EXPLICIT" => {
             require!(metric.is_none(), "the weights are EXPLICIT, so no metric applies");
-            Cities::Matrix(file.matrix(options.conventions)?)
+            Some(Cities::Matrix(file.matrix(options.conventions)?))
         }
         (_, Some(metric)) => {
             file.metric()?.map_or(Ok(()), |own| own.check_replacement(metric))?;
-            Cities::Points(file.points(metric)?)
+            Some(Cities::Points(file.points(metric)?))
         }
         (_, None) => return Err(invalid!("EDGE_WEIGHT_TYPE is missing; add it, or give a metric")),
     };
-    let (name, base) = (file.header.remove("NAME").unwrap_or_default(), file.nodes.base());
-    let mut input = Input { name, base, ..cities.into() };
-    input.problem.display = input.problem.points().is_none().then(|| file.display()).flatten();
+    let mut input = match cities {
+        Some(cities) if file.edges.is_none() => Input::from(cities),
+        complete => edges::graph(&file, complete, options)?,
+    };
+    (input.name, input.base) = (file.header.remove("NAME").unwrap_or_default(), file.nodes.base());
+    if input.problem.points().is_none() && options.graph.stops.is_none() {
+        input.problem.display = input.problem.display.or_else(|| file.display());
+    }
     input.problem.route.fixed_edges = file.fixed_edges(input.problem.len())?;
     Ok(input)
 }

@@ -16,6 +16,7 @@ use fastrand::Rng;
 use self::forcing::Choices;
 use self::two_factors::Walk;
 use crate::reduction::{Instance, NONE};
+use crate::source::FREE_END;
 use crate::support::par;
 use crate::support::stop::Stop;
 
@@ -79,9 +80,16 @@ fn edges(instance: &Instance, order: &[u32], stop: &Stop) -> Vec<Vec<u32>> {
         order.iter().copied().filter(|&node| !instance.is_exit(node)).collect();
     entries.sort_unstable();
     let sites = instance.sites(&entries, 0..entries.len());
+    let ends = Vec::from_iter(order.iter().map(|&node| instance.end(node)));
+    let near = instance.source.neighbour_graph().map(|graph| graph.among(&ends, DEGREE + 2, stop));
+    let free_ends =
+        Vec::from_iter(order.iter().copied().filter(|&node| instance.site(node) == FREE_END));
     let lists = par::map(order.len(), |place| {
         let (node, mut list) = (order[place], Vec::new());
-        if instance.directed == instance.is_exit(node) && !stop.is_due() {
+        if let Some(near) = &near {
+            list.extend(near[place].iter().map(|&at| order[at as usize]));
+            list.extend(free_ends.iter().filter(|&&end| instance.may_join(node, end)));
+        } else if instance.directed == instance.is_exit(node) && !stop.is_due() {
             let costs = instance
                 .source
                 .cost_table(&[instance.site(node)], &sites)

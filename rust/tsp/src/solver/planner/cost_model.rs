@@ -41,5 +41,6 @@ pub fn bytes_of_tours(problem: &Problem, options: &Options) -> u64 {
         + 110 * u64::from(options.method == Method::ArtLk);
     // The first tour among many fixed edges keeps a list of neighbours for every node.
     let among_fixed = problem.has_strokes() || problem.route.fixed_edges.len() > 100;
-    problem.nodes() as u64 * (per_node + 140 * u64::from(among_fixed))
+    let index = problem.implicit().map_or(0, |costs| costs.bytes_per_site() * problem.len() as u64);
+    problem.nodes() as u64 * (per_node + 140 * u64::from(among_fixed)) + index
 }

@@ -30,6 +30,8 @@ use crate::support::stop::Stop;
 
 /// Nodes in a window. Larger ones have less border and reorder more clusters, but fall out of cache.
 const WINDOW: usize = 26_000;
+/// The same on a neighbour graph, where any border cuts many edges: nearly as many as a window holds.
+const SPARSE_WINDOW: usize = 45_000;
 /// Nodes in a window that is only kicked. A kick's cost grows with the array that it rewrites.
 const KICK_WINDOW: usize = 6_000;
 /// The paper's clusters stay under 1,000 cities.
@@ -90,8 +92,9 @@ impl Outline {
 
 pub struct Planner {
     nodes: usize,
-    /// Whether the tour can be cut into windows.
-    divisible: bool,
+    /// Whether ART cuts the tour into windows; or else a neighbour graph does, if it is too long for one.
+    spatial: bool,
+    sparse: bool,
     many_fixed_edges: bool,
     method: Method,
     e_sets: bool,
@@ -113,7 +116,8 @@ impl Planner {
     pub fn new(instance: &Instance, nodes: usize, options: &Options, outline: Outline) -> Self {
         let mut planner = Self {
             nodes,
-            divisible: instance.is_spatial(),
+            spatial: instance.is_spatial(),
+            sparse: instance.is_sparse(),
             many_fixed_edges: instance.has_many_fixed_edges(),
             method: options.method,
             e_sets: options.cla_ec,
@@ -122,7 +126,7 @@ impl Planner {
             open_ended: false,
             work_done: 0.0,
             mark: None,
-            cities: match instance.is_spatial() {
+            cities: match instance.is_spatial() || instance.is_sparse() {
                 true => nodes.min(instance.problem.len()),
                 false => nodes << u32::from(instance.directed),
             },
@@ -148,7 +152,16 @@ impl Planner {
     fn round(&self, scope: Scope, window: usize, parameters: SearchParameters) -> Round {
         let parameters =
             SearchParameters { e_sets: parameters.e_sets && self.e_sets, ..parameters };
-        Round::new(scope, if self.divisible { window } else { MAX_NODES }, parameters)
+        let window = match (self.spatial, self.sparse) {
+            (true, _) => window,
+            (_, true) => SPARSE_WINDOW,
+            _ => MAX_NODES,
+        };
+        // Without positions, clusters build no subtours of their own, and have no narrow seams.
+        let is_split =
+            self.sparse && !Round::new(scope, window, parameters).is_one_window(self.nodes);
+        let is_all = is_split && matches!(scope, Scope::Build | Scope::Seams(_));
+        Round::new(if is_all { Scope::All } else { scope }, window, parameters)
     }
 
     /// A round of the method's kind, with about the work of a population of this size.
@@ -167,7 +180,7 @@ impl Planner {
     fn paper(&mut self, options: &Options) {
         let kicks = options.effort.map_or(0.0, |effort| Schedule::of(effort).paper_kicks);
         let mut round = self.round(Scope::Build, PAPER_WINDOW, SearchParameters::paper(kicks));
-        if self.divisible {
+        if self.spatial {
             round.clustering =
                 Clustering::ByVigilance(options.vigilance.unwrap_or(PAPER_VIGILANCE));
             round.merge = Merge::Paper(options.merge_order.unwrap_or_default());
@@ -190,7 +203,7 @@ impl Planner {
             self.round(scope, WINDOW, parameters),
             self.round(SEAMS, WINDOW, parameters),
         );
-        if self.divisible && self.nodes >= LARGE {
+        if self.spatial && self.nodes >= LARGE {
             self.longest_edges(self.nodes / 50, 4);
         }
     }
