@@ -5,8 +5,8 @@ Each takes a size and a seed. Matrices have whole entries, so that LKH can read 
 
 import numpy as np
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import dijkstra
-from scipy.spatial import Delaunay
+from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.spatial import Delaunay, KDTree
 from scipy.spatial.distance import cdist
 
 
@@ -199,3 +199,47 @@ def pixels(n, seed=0):
 
 
 POINTS = [square, nested_scales, pixels]
+
+
+def roads(nodes, seed=0, one_way=0.15):
+    """A road-like network as a sparse array of seconds, and the places of its nodes.
+
+    Junctions lie on a jittered grid with a quarter of its streets missing. Every tenth line is a
+    fast road. Some streets are one-way, and the two ways of the others differ by up to a fifth.
+    """
+    rng, side = np.random.default_rng(seed), round(nodes**0.5)
+    grid = np.arange(side * side).reshape(side, side)
+    places = np.indices(grid.shape).reshape(2, -1).T + rng.uniform(-0.4, 0.4, (side * side, 2))
+    tails, heads = np.r_[grid[:, :-1].flat, grid[:-1].flat], np.r_[grid[:, 1:].flat, grid[1:].flat]
+    is_fast = np.where(heads - tails == 1, tails // side, tails % side) % 10 == 5
+    seconds = np.hypot(*(places[tails] - places[heads]).T) * np.where(is_fast, 4, 10)
+    fate = np.where(is_fast, 1, rng.random(len(tails)))
+    is_cut = (fate > 0.25) & (fate < 0.25 + one_way)
+    way = rng.random(len(tails)) < 0.5
+    kept = np.r_[(fate > 0.25) & ~(is_cut & way), (fate > 0.25) & ~(is_cut & ~way)]
+    back = seconds * (rng.uniform(0.8, 1.2, len(tails)) if one_way else 1)
+    ends = np.r_[tails, heads][kept], np.r_[heads, tails][kept]
+    graph = coo_array((np.r_[seconds, back][kept], ends), shape=(side * side,) * 2).tocsr()
+    parts = connected_components(graph, connection="strong")[1]
+    largest = rng.permutation(np.flatnonzero(parts == np.bincount(parts).argmax()))
+    return graph[largest][:, largest], places[largest]
+
+
+def embeddings(count, dimensions, seed=0):
+    """32-bit vectors that lie near a space of 12 dimensions, in topics of unequal size."""
+    rng = np.random.default_rng(seed)
+    topics, basis = 2 * rng.normal(size=(200, 12)), rng.normal(size=(12, dimensions))
+    rows = np.empty((count, dimensions), np.float32)
+    for block in np.array_split(rows, 1 + count // 10_000):
+        chosen = topics[(200 * rng.random(len(block)) ** 2).astype(int)]
+        latent = chosen + rng.normal(size=chosen.shape)
+        block[:] = np.tanh(latent @ basis / 6) + 0.1 * rng.normal(size=block.shape)
+    return rows
+
+
+def stops_in_towns(places, count, towns, seed=0):
+    """Nodes near a few random centres."""
+    rng = np.random.default_rng(seed)
+    away = KDTree(rng.choice(places, towns)).query(places)[0]
+    chances = np.exp(-away * away * towns / count) + 1e-9
+    return rng.choice(len(places), count, replace=False, p=chances / chances.sum())

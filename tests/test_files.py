@@ -108,7 +108,7 @@ def test_every_way_of_saving_gives_the_same_points(write, content):
             npy(np.zeros((9, 2))).replace(b"(9, 2), }" + b" " * 12, b"(9000000000000, 2), }"),
             "GB of memory",
         ),
-        (npy(np.zeros((9, 5))), "shape"),
+        (npy(np.zeros((9, 4))), "shape"),
     ],
     ids=lambda value: ascii(value[:30]),
 )

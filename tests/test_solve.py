@@ -50,7 +50,7 @@ def test_any_type_and_layout_gives_the_same_tour(convert):
         (pl.DataFrame({"x": [1, None], "y": [1, 2]}), {}, ValueError, "row 1"),
         (pl.DataFrame({"a": [5, 1], "b": [1, 2], "c": [3, 3]}), {}, ValueError, "columns"),
         ([(91, 0)], {"metric": "haversine"}, ValueError, "row 0.*latitude"),
-        (POINTS, {"metric": "cosine"}, ValueError, "metric must be"),
+        (POINTS, {"metric": "cosin"}, ValueError, "metric must be"),
         (POINTS, {"effort": "huge"}, ValueError, "effort must be"),
         (POINTS, {"time_limit": -1}, ValueError, "time_limit"),
         (POINTS, {"time_limit": "1"}, TypeError, "time_limit"),
