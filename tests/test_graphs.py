@@ -97,6 +97,15 @@ def test_every_form_of_a_graph_gives_the_same_walk(write):
         assert result.to_frame()["name"].to_list() == result.problem.stops == ["c", "a"]
 
 
+def test_a_path_where_there_is_no_way_back():
+    rng = np.random.default_rng(0)
+    nodes, graph = rng.permutation(300).tolist(), nx.DiGraph()
+    graph.add_nodes_from(range(300))
+    for step in (1, 3, 7):
+        graph.add_edges_from(zip(nodes, nodes[step:], strict=False))
+    assert ct.solve_graph(graph, closed=False, effort="fast").walk == nodes
+
+
 def test_labels_may_be_tuples_and_edges_cost_one_by_default():
     result = ct.solve_graph(nx.grid_2d_graph(4, 4), [(0, 0), (3, 3)])
     assert (result.length, result.walk[6], result.metric) == (12, (3, 3), "two-way graph")

@@ -99,6 +99,9 @@ def test_proofs_and_bounds():
         ([[1, 2, 3, 4], [0, 0, 0, 0]], "cosine", "row 1 is zero"),
         ([[1, 2, 3, 4], [1, 2, np.nan, 4]], "manhattan", "row 1, column 2 is NaN"),
         (np.ones((5, 4)), "haversine", "does not take 4 coordinates"),
+        (np.arange(15).reshape(3, 5) + 2**60, "hamming", "row 0, column 0"),
+        (pl.DataFrame({"a": range(5), "b": [2] * 5}), "cosine", '"a" may label the rows'),
+        (pl.DataFrame({"a": [1, 1], "b": ["x", "y"]}), "hamming", '"b" may label the rows'),
         (np.ones((5, 0)), None, "at least one coordinate"),
         (1 - np.eye(5), None, "solve_matrix"),
         (np.ones((2, 50)), None, "transpose"),
@@ -123,3 +126,8 @@ def test_files_frames_and_batches(command, tmp_path):
         assert command.json("check", *options, "tour.csv")["length"] == length
     straight = pytest.approx(ct.solve(rows).length)
     assert command.json("solve", "rows.csv", "--vectors")["length"] == straight
+
+
+def test_boolean_columns_count():
+    frame = pl.DataFrame({"a": [1.5, 2, 3], "b": [True, False, True], "c": [False, True, True]})
+    assert ct.solve(frame, metric="hamming").length == 7

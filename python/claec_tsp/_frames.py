@@ -45,6 +45,8 @@ def coordinates(
 
     def heading(column: int) -> tuple[str, list[float | str]]:
         cells = _series(frame, column).head(_SAMPLE).to_list()
+        if asks_for_vectors(metric, columns):
+            cells = [int(cell) if isinstance(cell, bool) else cell for cell in cells]
         return str(frame.columns[column]), [
             float(cell) if _is_real(cell) else str(cell) for cell in cells
         ]

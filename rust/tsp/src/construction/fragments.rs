@@ -67,10 +67,15 @@ impl Fragments {
             }
             before = self.count;
             let mut edges = Vec::with_capacity(OFFERS * ends.len());
-            for (&a, list) in ends.iter().zip(neighbours(&ends)) {
-                let near = list.nearest.into_iter().take(OFFERS).filter(|&index| index != ABSENT);
-                edges.extend(near.map(|index| [a, ends[index as usize]]));
+            let lists = neighbours(&ends);
+            let offered = |at: u32| &lists[at as usize].nearest[..OFFERS];
+            for (&a, own) in ends.iter().zip(0..) {
+                // An edge that both its ends offer stands once.
+                let is_new =
+                    |&&at: &&u32| at != ABSENT && (own < at || !offered(at).contains(&own));
+                edges.extend(offered(own).iter().filter(is_new).map(|&at| [a, ends[at as usize]]));
             }
+            drop(lists);
             self.offer_by_weight(edges.iter().map(|&[a, b]| weight(a, b)), |number| edges[number]);
         }
         // Any paths that are left follow one another in the order of their nodes.

@@ -2,6 +2,7 @@
 
 pub mod assignment;
 pub mod branching;
+pub mod descending;
 pub mod first;
 pub mod fragments;
 pub mod hamilton;

@@ -2,7 +2,7 @@
 
 use super::incumbent::Incumbent;
 use crate::construction::assignment::Assignment;
-use crate::construction::{branching, first, hamilton};
+use crate::construction::{branching, descending, first, hamilton};
 use crate::model::options::{Effort, Options};
 use crate::runtime::control::Run;
 use crate::source::sparse::Care;
@@ -32,6 +32,9 @@ pub fn construct(best: &mut Incumbent, options: &Options, run: &mut Run) {
             let assignment = best.assignment.as_ref().filter(|_| !best.meets_bound())?;
             branching::tour(instance, &best.order, assignment, best.score.length(), seed, stop)
         });
+    }
+    if best.score.missing > 0 {
+        offer(best, run, |_, stop| descending::tour(instance, stop));
     }
     if best.score.missing > 0 {
         let effort = options.effort.or(options.time_limit.map(|_| Effort::Max)).unwrap_or_default();

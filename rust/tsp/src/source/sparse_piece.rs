@@ -121,7 +121,7 @@ impl LocalSource for SparsePiece<'_> {
     #[inline]
     fn cost(&self, a: Node, b: Node) -> Cost {
         let (a, b) = (a.min(b), a.max(b));
-        let slot = usize::from(b.wrapping_mul(0x9E37)) * MEMORY >> Node::BITS;
+        let slot = (usize::from(b.wrapping_mul(0x9E37)) * MEMORY) >> Node::BITS;
         let slot = &self.memory[usize::from(a) * MEMORY + slot];
         let held = slot.load(Ordering::Relaxed);
         if held >> 32 == u64::from(b) {

@@ -13,7 +13,6 @@ pub enum Numbers {
 }
 
 /// Evaluates an expression with a name bound to the slice of some [`Numbers`], of either type.
-
 macro_rules! with_numbers {
     ($numbers:expr, $slice:ident => $body:expr) => {
         match $numbers {

@@ -145,13 +145,25 @@ pub fn choose(headings: &[Heading], options: &ReadOptions) -> Result<Columns> {
 
 /// The columns that were asked for, or else all those of numbers but the ids.
 fn of_vectors(headings: &[Heading], meanings: &Meanings, options: &ReadOptions) -> Result<Columns> {
-    let is_id = |at: usize| {
-        let counts = at == 0 && headings[0].counts && headings[0].rows > 3;
-        counts || role(meanings, at) == Some(Role::Id)
-    };
-    let indices: Vec<usize> = match &options.columns[..] {
-        [] => (0..headings.len()).filter(|&at| headings[at].numeric && !is_id(at)).collect(),
-        columns => {
+    let unnamed =
+        headings.first().is_some_and(|first| first.name.as_deref().is_none_or(is_generic));
+    let counts =
+        |at: usize| at == 0 && headings[0].numeric && headings[0].counts && headings[0].rows > 3;
+    let is_id = |at: usize| role(meanings, at) == Some(Role::Id) || (counts(at) && unnamed);
+    let others = (0..headings.len()).filter(|&at| !is_id(at));
+    // Under Hamming's distance, text may be a category as well as a label.
+    let by_hamming = options.metric.is_some_and(|metric| metric.norm == Norm::Hamming);
+    let mut doubtful =
+        others.clone().filter(|&at| counts(at) || (by_hamming && !headings[at].numeric));
+    let indices: Vec<usize> = match (&options.columns[..], doubtful.next()) {
+        ([], None) => others.filter(|&at| headings[at].numeric).collect(),
+        ([], Some(at)) => {
+            let label = headings[at].label(at);
+            return Err(invalid!(
+                "{label} may label the rows, or be part of them; {HINT}, as numbers"
+            ));
+        }
+        (columns, _) => {
             columns.iter().map(|column| find(headings, column.trim())).collect::<Result<_>>()?
         }
     };

@@ -51,15 +51,17 @@ impl Vectors {
         let rows = numbers.count() / dimensions;
         require!(rows <= MAX_CITIES, "more than {MAX_CITIES} points");
         memory::require_room(16 * rows as u64, "the lengths of the vectors")?;
+        // From here on, neighbouring integers may have been rounded to the same float.
+        let limit = if norm == Norm::Hamming { 2f64.powi(53) - 1.0 } else { MAX_COORDINATE };
         let mut factors = Vec::new();
         with_numbers!(&numbers, all => for (row, values) in all.chunks_exact(dimensions).enumerate() {
             let sizes = || values.iter().map(|&value| widen(value).abs());
-            if !sizes().fold(true, |all, size| all & (size <= MAX_COORDINATE)) {
-                let column = sizes().take_while(|&size| size <= MAX_COORDINATE).count();
+            if !sizes().fold(true, |all, size| all & (size <= limit)) {
+                let column = sizes().take_while(|&size| size <= limit).count();
                 require!(
                     false,
-                    "points: row {row}, column {column} is {}; coordinates must be finite and \
-                     within ±{MAX_COORDINATE:e}",
+                    "points: row {row}, column {column} is {:?}; coordinates must be finite and \
+                     within ±{limit:e}",
                     values[column]
                 );
             }
