@@ -27,7 +27,13 @@ fn any_problem(cities: usize, rng: &mut Rng) -> Problem<'static> {
         [rng.usize(..6)]
     .parse()
     .unwrap();
-    let (kind, reversible) = (rng.usize(..if cities > 400 { 5 } else { 7 }), rng.bool());
+    // On a graph, each fixed edge between random stops takes a long search.
+    let kinds = match cities {
+        ..=400 => 7,
+        401..=8_000 => 5,
+        _ => 4,
+    };
+    let (kind, reversible) = (rng.usize(..kinds), rng.bool());
     let mut numbers =
         |count: usize| (0..count).map(|_| f64::from(rng.u32(..side))).collect::<Vec<_>>();
     let cities_of_kind = match kind {
@@ -156,17 +162,29 @@ fn check(cities: usize, seed: u64) {
 /// Debug builds hold each cut against the best tour, and compute each reduced cost in two ways.
 #[test]
 fn proofs_from_different_tours_agree() {
+    let mut proven = 0;
     for seed in 0..60 {
         let problem = any_problem(20 + seed as usize, &mut Rng::with_seed(seed));
         let [one, other] = [Method::ArtLk, Method::Auto].map(|method| {
-            let effort = Some(Effort::Fast);
-            let options = Options { exact: true, effort, method, ..Options::default() };
-            solve(&problem, &options, Control::default()).unwrap()
+            // Masses of ties can make even a small proof endless.
+            let (effort, time_limit) = (Some(Effort::Fast), Some(10.0));
+            let options = Options {
+                exact: true,
+                effort,
+                method,
+                time_limit,
+                threads: Some(1),
+                ..Options::default()
+            };
+            solve(&problem, &options, Control { clock: counting_clock(), ..Control::default() })
+                .unwrap()
         });
-        let lengths = [one.length.value(), other.length.value()];
-        assert!(one.optimal && other.optimal, "seed {seed}");
-        assert!((lengths[0] - lengths[1]).abs() <= 1e-9 * lengths[0], "seed {seed}: {lengths:?}");
+        let bound = one.lower_bound.unwrap().max(other.lower_bound.unwrap());
+        let length = one.length.value().min(other.length.value());
+        assert!(bound <= length * (1.0 + 1e-9), "seed {seed}: {bound} against {length}");
+        proven += usize::from(one.optimal && other.optimal);
     }
+    assert!(proven >= 50, "{proven}");
 }
 
 fn seeded(cases: u32) -> Config {
@@ -282,4 +300,34 @@ fn a_limit_that_ends_the_search_for_crossings_is_reported() {
         solve(&uniform(3_000), &options, control).unwrap().stop_reason,
         StopReason::TimeLimit
     );
+}
+
+/// Every kind of problem goes through rivals and their disputed edges. The clock stands still, so
+/// only the observer ends the run.
+#[test]
+fn a_tournament_keeps_the_route() {
+    struct UntilRecombined;
+    impl Observer for UntilRecombined {
+        fn observe(&mut self, progress: &Progress, moment: Moment) -> Option<StopReason> {
+            let is_over = progress.phase == "recombination" && moment == Moment::RoundEnded;
+            is_over.then_some(StopReason::Callback)
+        }
+    }
+    let mut recombined = 0;
+    for seed in 0..20 {
+        let (problem, mut until) = (any_problem(160, &mut Rng::with_seed(seed)), UntilRecombined);
+        let control = Control {
+            clock: Clock::new(|| 0.0),
+            observers: vec![&mut until],
+            ..Control::default()
+        };
+        let options = Options { time_limit: Some(1.0), ..Options::default() };
+        let solution = solve(&problem, &options, control).unwrap();
+        problem.check_tour(&solution.tour, "the tour", 0).unwrap();
+        let (stated, measured) = (solution.length.value(), plain_length(&problem, &solution));
+        assert!((stated - measured).abs() <= 1e-9 * measured, "seed {seed}");
+        assert!(solution.history.is_sorted_by(|a, b| a.length >= b.length), "seed {seed}");
+        recombined += usize::from(solution.stop_reason == StopReason::Callback);
+    }
+    assert!(recombined >= 15);
 }

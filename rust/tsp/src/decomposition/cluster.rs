@@ -33,14 +33,27 @@ pub fn cluster(
     round: Round,
     seed: u64,
     borders: Option<&Clusters>,
+    rivals: &[Vec<u32>],
 ) -> Grouping {
     if round.scope.is_whole() && round.is_one_window(order.len()) {
         return Grouping { stretches: Vec::new(), count: None, clusters: None };
     }
     let anchors = Anchors { instance, order, round, seed };
-    let batches = round.scope.select(instance, order, borders);
+    let batches = round.scope.select(instance, order, borders, rivals);
+    let nodes: usize = batches.iter().flatten().map(|stretch| stretch.len() + 1).sum();
+    // A matrix has nothing to cluster by.
+    if round.scope == Scope::Disputed
+        && (round.is_one_window(nodes) || !(instance.is_spatial() || instance.is_sparse()))
+    {
+        let whole = |batch: &Vec<Places>| split(batch, std::iter::repeat(0));
+        return Grouping {
+            stretches: batches.iter().map(whole).collect(),
+            count: Some(1),
+            clusters: None,
+        };
+    }
     if let Some(graph) = instance.source.neighbour_graph() {
-        return anchors.partition(graph, &batches);
+        return anchors.partition(graph, &batches, nodes);
     }
     let clusters = anchors.learn(&batches);
     let stretches = par::map(batches.len(), |batch| anchors.label(&batches[batch], &clusters));
@@ -105,16 +118,11 @@ impl Anchors<'_> {
         split(stretches, anchors.into_iter().map(|anchor| walker.locate(anchor, 0.0).0))
     }
 
-    fn partition(&self, graph: &NeighbourGraph, batches: &[Vec<Places>]) -> Grouping {
-        let (mut loads, mut nodes) = (vec![0_u8; graph.sites()], 0);
+    fn partition(&self, graph: &NeighbourGraph, batches: &[Vec<Places>], nodes: usize) -> Grouping {
+        let mut loads = vec![0_u8; graph.sites()];
         // Only the edge between two terminals has no site, and that is fixed.
         let site = |place: usize| (self.site(place) as usize).min(graph.sites() - 1);
-        for batch in batches {
-            places(batch).for_each(|place| {
-                (loads[site(place)], nodes) = (loads[site(place)] + 1, nodes + 1)
-            });
-            nodes += batch.len();
-        }
+        batches.iter().flat_map(|batch| places(batch)).for_each(|place| loads[site(place)] += 1);
         let count = match self.round.is_one_window(nodes) {
             true => 1,
             false => nodes.div_ceil(self.round.window * 5 / 6).next_multiple_of(2),

@@ -19,6 +19,7 @@ use super::weave::{Strand, Subtours};
 use crate::construction::assignment::Assignment;
 use crate::geometry::art::Clusters;
 use crate::reduction::{Instance, NONE};
+use crate::search::parameters::SearchParameters;
 use crate::search::task::Task;
 use crate::support::node::{MAX_NODES, Node};
 use crate::support::par;
@@ -176,7 +177,8 @@ impl<'a> Windows<'a> {
         let each = || nodes.iter().copied();
         let fixed = (0..nodes.len())
             .map(|at| if self.closed { instance.is_fixed(&nodes, at) } else { ports[at] % 2 == 0 });
-        let seed_tours = if self.round.parameters.generations > 0 { seed_tours } else { &[] };
+        let SearchParameters { generations, independent, .. } = self.round.parameters;
+        let seed_tours = if generations > 0 && !independent { seed_tours } else { &[] };
         let local: HashMap<u32, Node> =
             each().zip(0..).take(seed_tours.len() * nodes.len()).collect();
         let inside = |next: &Vec<u32>| {
@@ -244,7 +246,7 @@ mod tests {
     use super::*;
     use crate::geometry::metric::Metric;
     use crate::model::problem::{Cities, Problem};
-    use crate::search::parameters::SearchParameters;
+
     use crate::source::points::Points;
 
     #[test]

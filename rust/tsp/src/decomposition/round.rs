@@ -54,6 +54,8 @@ impl Round {
         match self.scope {
             Scope::Seams(_) => "seams",
             Scope::Longest(_) => "coarse",
+            _ if self.parameters.independent => "rival",
+            Scope::Disputed => "recombination",
             _ if self.parameters.generations > 0 => "population",
             _ if self.parameters.kicks > 0.0 => "kicks",
             Scope::Build => "build",

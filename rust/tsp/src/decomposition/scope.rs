@@ -18,6 +18,9 @@ pub enum Scope {
     Seams(f32),
     /// About this many of the longest edges: a coarse view of the whole instance.
     Longest(usize),
+    /// The edges that some rival tour lacks, and those next to them. Where independent good tours
+    /// agree they are nearly always right, so a search of the rest is both quick and thorough.
+    Disputed,
 }
 
 /// Consecutive places of the tour. Place `p` holds a node and the edge from it to the next.
@@ -41,12 +44,14 @@ impl Scope {
         matches!(self, Self::Build | Self::All)
     }
 
-    /// The chosen places, in batches of rising runs.
+    /// The chosen places, in batches of rising runs. Each of the `rivals` gives the successor of
+    /// every node in some tour.
     pub fn select(
         self,
         instance: &Instance,
         order: &[u32],
         last: Option<&Clusters>,
+        rivals: &[Vec<u32>],
     ) -> Vec<Vec<Places>> {
         let free = |place: &usize| !instance.is_fixed(order, *place);
         match (self, last) {
@@ -60,6 +65,19 @@ impl Scope {
                 })
             }
             (Self::All, _) => par::map_ranges(order.len(), |places| runs_of(places.filter(free))),
+            (Self::Disputed, _) => par::map_ranges(order.len(), |places| {
+                let is_disputed = |place: usize| {
+                    let [a, b] = [place, place + 1].map(|at| order[at % order.len()]);
+                    rivals.iter().any(|next| next[a as usize] != b && next[b as usize] != a)
+                };
+                // Where every other edge is fixed, the next free one is two places on.
+                let reach = 1 + usize::from(instance.problem.nodes() > instance.problem.len());
+                let around = places.start + order.len() - reach..places.end + order.len() + reach;
+                let marks: Vec<bool> = around.map(is_disputed).collect();
+                let near =
+                    places.zip(marks.windows(2 * reach + 1)).filter(|at| at.1.contains(&true));
+                runs_of(near.map(|at| at.0).filter(free))
+            }),
             (Self::Seams(_), None) => Vec::new(),
             (Self::Seams(width), Some(clusters)) => par::map_ranges(order.len(), |places| {
                 let points = instance.points(order, places.start..places.end + 1);

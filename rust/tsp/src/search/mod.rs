@@ -48,7 +48,8 @@ const LATEST_START: f32 = 0.7;
 /// Below this, a window has too few edges for any move.
 const MIN_NODES: usize = 4;
 
-/// Returns the task's nodes in the order of a tour that is no longer than the incumbent.
+/// Returns the task's nodes in the order of a tour. Unless the search is independent, that is no
+/// longer than the incumbent.
 pub fn improve(task: &Task, stop: &Stop) -> Vec<Node> {
     let unchanged = || (0..task.len() as Node).collect();
     if task.len() < MIN_NODES || stop.is_due() {
@@ -74,13 +75,14 @@ pub fn improve(task: &Task, stop: &Stop) -> Vec<Node> {
     }
     // No tour beats the assignment, and among its many ties a population would search for long.
     let floor: i128 = assigned.iter().map(|&[a, b]| i128::from(costs.get(a, b))).sum();
-    if !assigned.is_empty() && tour.total() <= floor {
+    if 2 * assigned.len() == task.len() && tour.total() <= floor {
         return tour.order;
     }
     if parameters.population > 0 && pace.spent() < LATEST_START {
-        if let Some(best) = breed(task, &mut parameters, &tour, &descent, pace, &mut rng) {
-            tour = std::cmp::min_by_key(best, tour, Tour::total);
-        }
+        let bred = breed(task, &mut parameters, &tour, &descent, pace, &mut rng);
+        tour = bred
+            .filter(|best| parameters.independent || best.total() <= tour.total())
+            .unwrap_or(tour);
         descent.descend(&mut tour);
     }
     kick::chain(&mut tour, &mut descent, (parameters.kicks * task.len() as f32) as usize, &mut rng);
@@ -118,7 +120,8 @@ fn breed(
     population.truncate(population.len() / 2 * 2);
     parameters.shrink_population(population.len() as u32);
     let seed_tours = task.seed_tours.iter().filter_map(|edges| member(edges, 0));
-    let elite = std::iter::once(incumbent.clone()).chain(seed_tours).collect();
+    let elite = std::iter::once(incumbent.clone()).chain(seed_tours);
+    let elite = if parameters.independent { Vec::new() } else { elite.collect() };
     let evolve = || {
         eax::evolve(
             population,

@@ -43,6 +43,11 @@ pub struct SearchParameters {
     pub generations: u32,
     /// Whether CLA-EC chooses E-sets of several AB-cycles in the last crossings.
     pub e_sets: bool,
+    /// Whether it does so in the later generations too, as in the second stage of Nagata and Kobayashi
+    /// (2013). That takes time, and pays only where the optimum is within reach.
+    pub second_stage: bool,
+    /// Whether the incumbent stays out of the population. The result may then be longer than it.
+    pub independent: bool,
 }
 
 impl SearchParameters {
@@ -78,12 +83,19 @@ impl SearchParameters {
             ascent: (3 * population / 2 + 6).min(150),
             moats: true,
             restart: false,
+            independent: false,
+            second_stage: false,
             backtracking: if size < 12 { Backtracking::QUICK } else { Backtracking::THOROUGH },
             population,
             generations: (4.8 * (population as f32).sqrt()) as u32,
             e_sets: true,
             kicks: KICKS * population as f32,
         }
+    }
+
+    /// The same with a second stage, and the generations for it.
+    pub fn with_second_stage(self) -> Self {
+        Self { second_stage: true, generations: self.generations * 3 / 2, ..self }
     }
 
     /// Goes on with a smaller population, and as many generations and kicks as suit it.

@@ -17,7 +17,7 @@ pub struct Task<'a> {
     pub fixed: Vec<bool>,
     /// In a directed problem, whether each node is an exit. Free edges join an exit to an entry.
     pub exits: Vec<bool>,
-    /// The edges that the caller's initial tours have inside the window. Each list becomes one more
+    /// The edges that rival tours have inside the window. Each list becomes one more
     /// parent in the population.
     pub seed_tours: Vec<Vec<[Node; 2]>>,
     /// If the assignment relaxation was solved: its edges, and its prices in the caller's units.
@@ -61,7 +61,7 @@ impl<'a> Task<'a> {
         Self::of(instance, order, fixed.collect(), &Stop::default())
     }
 
-    /// Starts the task, which must be over all of the instance's `nodes`, from their assignment.
+    /// Starts the task, which is over these of the instance's `nodes`, from the assignment.
     pub fn with_assignment(self, nodes: &[u32], assignment: Option<&Assignment>) -> Self {
         let Some(Assignment { partners, penalties, .. }) = assignment else { return self };
         let mut local = vec![NO_NODE; penalties.len()];
@@ -71,7 +71,7 @@ impl<'a> Task<'a> {
             .zip(0..)
             .filter_map(|(&node, at)| Some([at, local[*partners.get(node as usize)? as usize]]));
         Self {
-            assigned: edges.filter(|edge| edge[0] < edge[1]).collect(),
+            assigned: edges.filter(|edge| edge[0] < edge[1] && edge[1] != NO_NODE).collect(),
             penalties: nodes.iter().map(|&node| penalties[node as usize]).collect(),
             ..self
         }

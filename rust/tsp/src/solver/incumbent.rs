@@ -14,8 +14,9 @@ pub struct Incumbent<'a> {
     pub instance: &'a Instance<'a>,
     pub order: Vec<u32>,
     pub score: Score,
-    /// If the caller gave several initial tours, the successor of each node in each.
-    pub seed_tours: Vec<Vec<u32>>,
+    /// Other good tours, from the caller or from independent rounds: the successor of each node in each.
+    pub rivals: Vec<Vec<u32>>,
+
     /// The assignment relaxation, where the search needs it.
     pub assignment: Option<Assignment>,
 }
@@ -28,7 +29,7 @@ impl<'a> Incumbent<'a> {
         run: &mut Run,
     ) -> Self {
         let score = run.work(|_| instance.score(&order));
-        Self { simple, instance, order, score, seed_tours: Vec::new(), assignment: None }
+        Self { simple, instance, order, score, rivals: Vec::new(), assignment: None }
     }
 
     /// Keeps a tour unless it is longer than the best.
@@ -39,15 +40,27 @@ impl<'a> Incumbent<'a> {
         }
     }
 
+    /// The same, but the longer of the two stays as a rival.
+    pub fn challenge(&mut self, mut order: Vec<u32>, run: &mut Run) {
+        let score = run.work(|_| self.instance.score(&order));
+        if score <= self.score {
+            (order, self.score) = (std::mem::replace(&mut self.order, order), score);
+        }
+        self.rivals.push(self.successors(&order));
+    }
+
+    fn successors(&self, order: &[u32]) -> Vec<u32> {
+        let mut next = vec![0; self.instance.node_count()];
+        order.iter().zip(order.iter().cycle().skip(1)).for_each(|(&a, &b)| next[a as usize] = b);
+        next
+    }
+
     /// Takes in the caller's initial tours.
     pub fn admit(&mut self, tours: &[Vec<u32>], run: &mut Run) {
         for tour in tours {
             let order = self.instance.reduce(&self.simple.lower(tour));
             if tours.len() > 1 {
-                let mut next = vec![0; order.iter().max().map_or(0, |&node| node as usize + 1)];
-                let edges = order.iter().zip(order.iter().cycle().skip(1));
-                edges.for_each(|(&a, &b)| next[a as usize] = b);
-                self.seed_tours.push(next);
+                self.rivals.push(self.successors(&order));
             }
             self.offer(order, run);
         }

@@ -12,6 +12,8 @@ use super::planner::Planner;
 use crate::decomposition::cluster::cluster;
 use crate::decomposition::cut::Windows;
 use crate::decomposition::merge;
+
+use crate::decomposition::scope::Scope;
 use crate::runtime::control::{Moment, Run};
 use crate::runtime::executor::dispatch;
 use crate::search;
@@ -30,7 +32,8 @@ pub fn improve(best: &mut Incumbent, mut planner: Planner, seed: u64, run: &mut 
         let (instance, order) = (best.instance, &best.order);
         let seed = mix(seed, run.progress.round.into());
 
-        let grouping = run.work(|_| cluster(instance, order, round, seed, borders.as_ref()));
+        let grouping =
+            run.work(|_| cluster(instance, order, round, seed, borders.as_ref(), &best.rivals));
         let windows = run.work(|_| Windows::cut(instance, order, round, seed, grouping));
         let tours = improve_windows(&windows, best, &planner, run);
         let merged = run.work(|_| merge(&windows, &tours.finished()));
@@ -38,7 +41,14 @@ pub fn improve(best: &mut Incumbent, mut planner: Planner, seed: u64, run: &mut 
         if round.scope.is_whole() {
             borders = windows.clusters;
         }
-        best.offer(merged, run);
+        if round.parameters.independent {
+            best.challenge(merged, run);
+        } else {
+            best.offer(merged, run);
+        }
+        if round.scope == Scope::Disputed && !planner.needs_rivals() {
+            best.rivals.clear();
+        }
         best.report(run);
     }
 }
@@ -68,7 +78,7 @@ fn improve_windows(
     let task = |window: usize, workers: usize| {
         let seconds = spared.and_then(|spared| Some(stop.seconds_left()? - spared));
         let seconds = seconds.map(|seconds| seconds * windows.share_of_time(window, workers));
-        Task { seconds, ..windows.task(window, &best.seed_tours, best.assignment.as_ref(), &stop) }
+        Task { seconds, ..windows.task(window, &best.rivals, best.assignment.as_ref(), &stop) }
     };
     let deliver = |window: usize, tour: Vec<Node>| drop(tours.0[window].set(tour));
     let look_in = |run: &mut Run| {

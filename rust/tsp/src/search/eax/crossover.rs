@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::ab_cycles::{AbCycles, swaps};
-use super::entropy::{EdgeFrequencies, Swap};
+use super::entropy::{EdgeFrequencies, Swap, penalty};
 use super::intermediate::Intermediate;
 use crate::search::candidates::Candidates;
 use crate::search::costs::Costs;
@@ -19,7 +19,7 @@ const SCAN_PER_GAIN: f32 = 20.0;
 
 /// The buffers of a crossover.
 pub struct Crossover<'a> {
-    candidates: &'a Candidates,
+    pub candidates: &'a Candidates,
     pub cycles: AbCycles,
     pub intermediate: Intermediate<'a>,
 }
@@ -42,7 +42,6 @@ impl<'a> Crossover<'a> {
         temperature: Option<(&EdgeFrequencies, f32)>,
         rng: &mut Rng,
     ) -> Option<Vec<Swap>> {
-        let temperature = temperature.filter(|temperature| temperature.1 > 0.0);
         let mut swapped = Vec::new();
         self.cycles.split(parent_a, parent_b, rng);
         for &cycle in &self.cycles.list {
@@ -52,10 +51,8 @@ impl<'a> Crossover<'a> {
             if cycle.gain < -(WORST_CYCLE * unit) as Cost || !Intermediate::fits(parent_a, nodes) {
                 continue;
             }
-            let entropy_penalty = temperature.map_or(0.0, |(frequencies, temperature)| {
-                temperature * unit * frequencies.loss(swaps(nodes))
-            });
-            let margin = cycle.gain.saturating_sub(entropy_penalty as Cost).min(1 << 58);
+            let margin =
+                cycle.gain.saturating_sub(penalty(temperature, unit, swaps(nodes))).min(1 << 58);
             if margin <= 0 {
                 continue;
             }
@@ -66,13 +63,8 @@ impl<'a> Crossover<'a> {
             let largest =
                 SURE_SCAN * (1.0 + SCAN_PER_GAIN * (margin as f32 / unit).max(0.0)) / rng.f32();
             let repair = self.intermediate.repair(parent_a, margin, largest as u32);
-            let entropy_penalty = |(frequencies, temperature): (&EdgeFrequencies, f32)| {
-                temperature
-                    * unit
-                    * frequencies.loss(self.intermediate.swaps[own..].iter().copied())
-            };
-            let pays =
-                |&cost: &Cost| margin - cost > temperature.map_or(0.0, entropy_penalty) as Cost;
+            let joins = || self.intermediate.swaps[own..].iter().copied();
+            let pays = |&cost: &Cost| margin - cost > penalty(temperature, unit, joins());
             if let Some(cost) = repair.filter(pays) {
                 swapped.extend_from_slice(&self.intermediate.swaps);
                 self.intermediate.adopt(parent_a, cycle.gain.saturating_sub(cost));

@@ -7,7 +7,9 @@
 use claec_cla::{ClaEc, Lattice, Rates, Settings, bit};
 use fastrand::Rng;
 
-use super::ab_cycles::{AbCycle, AbCycles};
+use super::ab_cycles::{AbCycle, swaps};
+use super::crossover::Crossover;
+use super::entropy::{EdgeFrequencies, Swap, penalty};
 use super::intermediate::Intermediate;
 use crate::search::tour::Tour;
 use crate::support::node::Cost;
@@ -19,6 +21,10 @@ const FIRST_PARTNERS: f64 = 1.5;
 /// More generations find hardly more.
 const GENERATIONS: usize = 5;
 
+/// In a generation, only so many of the best seeds are tried, and no larger subtour is joined.
+const SEEDS: usize = 10;
+const LARGEST_SCAN: u32 = 1_000;
+
 /// A tiny lattice that learns fast, since a seed is worth only some twenty evaluations.
 const SETTINGS: Settings = Settings {
     lattice: Lattice { rows: 1, columns: 4, radius: 1 },
@@ -29,57 +35,65 @@ const SETTINGS: Settings = Settings {
     patience: None,
 };
 
-/// Improves A with the best E-set found round each of its AB-cycles with B.
+/// Improves A with the best E-set found round each AB-cycle of the latest crossing. Returns the
+/// edges swapped.
 pub fn apply_best(
     parent_a: &mut Tour,
-    cycles: &AbCycles,
-    intermediate: &mut Intermediate,
+    Crossover { candidates, cycles, intermediate }: &mut Crossover,
+    temperature: Option<(&EdgeFrequencies, f32)>,
     rng: &mut Rng,
-) {
-    for &seed in cycles.list.iter().filter(|seed| seed.gain > 0) {
+) -> Vec<Swap> {
+    let mut swapped = Vec::new();
+    let (seeds, largest) = temperature.map_or((usize::MAX, u32::MAX), |_| (SEEDS, LARGEST_SCAN));
+    // What a cycle gains beyond the entropy that it loses.
+    let worth = |&cycle: &AbCycle| {
+        let (nodes, gain) = (cycles.nodes(cycle), cycle.gain.clamp(-(1 << 56), 1 << 56));
+        (cycle, gain - penalty(temperature, candidates.units[nodes[0]], swaps(nodes)))
+    };
+    let left =
+        cycles.list.iter().filter(|&&cycle| Intermediate::fits(parent_a, cycles.nodes(cycle)));
+    let mut left: Vec<(AbCycle, Cost)> = left.map(worth).collect();
+    left.sort_by_key(|cycle| -cycle.1);
+    for &(seed, promised) in left.iter().take_while(|seed| seed.1 > 0).take(seeds) {
         if !Intermediate::fits(parent_a, cycles.nodes(seed)) {
             continue;
         }
         intermediate.apply(parent_a, cycles.nodes(seed));
         let straddles = intermediate.straddles_smallest_subtour(parent_a);
-        let useful = |other: &AbCycle| {
+        let useful = |(other, _): &(AbCycle, Cost)| {
             straddles(cycles.nodes(*other)) && Intermediate::fits(parent_a, cycles.nodes(*other))
         };
-        let mut partners: Vec<AbCycle> = cycles.list.iter().copied().filter(useful).collect();
+        let partners: Vec<_> = left.iter().copied().filter(useful).take(PARTNERS).collect();
         drop(straddles);
         intermediate.discard(parent_a);
-        partners.sort_by_key(|partner| -partner.gain);
-        partners.truncate(PARTNERS);
         let Ok(mut search) = ClaEc::new(partners.len(), SETTINGS, rng.u64(..)) else { continue };
         search.lean((FIRST_PARTNERS / partners.len() as f64).min(0.5));
 
         // Builds the child of a string, and returns its gain; or, if it cannot gain, how far it is
         // off.
         let mut build = |genome: &[u64], keep: bool| {
-            let chosen = || {
-                partners
-                    .iter()
-                    .enumerate()
-                    .filter(|(index, _)| bit(genome, *index))
-                    .map(|(_, &cycle)| cycle)
-                    .chain([seed])
-            };
-            let promise: Cost = chosen()
-                .fold(0, |sum: Cost, cycle| sum.saturating_add(cycle.gain))
-                .clamp(-(1 << 58), 1 << 58);
+            let chosen = (0..partners.len()).filter(|&index| bit(genome, index));
+            let chosen = chosen.map(|index| partners[index]).chain([(seed, promised)]);
+            let promise: Cost = chosen.clone().map(|cycle| cycle.1).sum();
             if promise <= 0 {
-                return promise - seed.gain;
+                return promise - promised;
             }
-            chosen().for_each(|cycle| intermediate.apply(parent_a, cycles.nodes(cycle)));
-            let gain = intermediate
-                .repair(parent_a, promise + seed.gain, u32::MAX)
-                .map_or(-seed.gain, |cost| promise - cost);
-            if keep && gain > 0 {
-                intermediate.adopt(parent_a, gain)
-            } else {
-                intermediate.discard(parent_a)
+            chosen.clone().for_each(|cycle| intermediate.apply(parent_a, cycles.nodes(cycle.0)));
+            let repair = intermediate.repair(
+                parent_a,
+                promise + if temperature.is_some() { 0 } else { promised },
+                largest,
+            );
+            match repair.filter(|&cost| keep && cost < promise) {
+                Some(cost) => {
+                    swapped.extend_from_slice(&intermediate.swaps);
+                    let gain =
+                        chosen.fold(-cost, |sum: Cost, cycle| sum.saturating_add(cycle.0.gain));
+                    intermediate.adopt(parent_a, gain);
+                }
+                None => intermediate.discard(parent_a),
             }
-            gain
+            repair.map_or(-promised, |cost| promise - cost)
         };
         let mut seen = std::collections::HashMap::new();
         for _ in 0..GENERATIONS.min(1 << partners.len()) {
@@ -95,4 +109,5 @@ pub fn apply_best(
             build(genome, true);
         }
     }
+    swapped
 }

@@ -2,7 +2,7 @@
 //! entropy, `-Σ p ln p` over the share `p` of the tours that have each edge (Nagata 2006).
 
 use crate::search::tour::Tour;
-use crate::support::node::{NO_NODE, Node, NodeMap};
+use crate::support::node::{Cost, NO_NODE, Node, NodeMap};
 
 /// Edges counted at a node, towards higher nodes. One that finds no slot counts as unique.
 const SLOTS: usize = 8;
@@ -84,4 +84,17 @@ impl EdgeFrequencies {
         };
         swaps.map(step).sum()
     }
+}
+
+/// What some swaps pay for the entropy that they lose, at a temperature in some local unit.
+#[inline]
+pub fn penalty(
+    temperature: Option<(&EdgeFrequencies, f32)>,
+    unit: f32,
+    swaps: impl Iterator<Item = Swap>,
+) -> Cost {
+    let warm = temperature.filter(|temperature| temperature.1 > 0.0);
+    warm.map_or(0, |(frequencies, temperature)| {
+        (temperature * unit * frequencies.loss(swaps)) as Cost
+    })
 }

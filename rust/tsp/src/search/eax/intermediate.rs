@@ -203,17 +203,20 @@ impl<'a> Intermediate<'a> {
     }
 
     /// A test for whether some nodes lie both in and out of the smallest subtour.
-    pub fn straddles_smallest_subtour(
-        &mut self,
-        tour: &Tour,
-    ) -> impl Fn(&[Node]) -> bool + use<'_, 'a> {
+    pub fn straddles_smallest_subtour<'t>(
+        &'t mut self,
+        tour: &'t Tour,
+    ) -> impl Fn(&[Node]) -> bool {
         self.trace(tour);
         let (_, first, end) = self.subtours.iter().copied().min().unwrap_or_default();
-        self.mark(tour, first..end);
-        |nodes| {
-            nodes.iter().any(|&node| {
-                (self.inside[node] == self.stamp) != (self.inside[nodes[0]] == self.stamp)
-            })
+        let spans = &self.spans[first..end];
+        let is_inside = move |node: Node| {
+            let past = |span: &Span| tour.wrap(i32::from(tour.places[node]) - span.start as i32);
+            spans.iter().any(|span| past(span) < span.len as usize)
+        };
+        // Both ends of an edge of A lie on one side, unless that edge has just been removed.
+        move |nodes| {
+            nodes.iter().step_by(2).skip(1).any(|&node| is_inside(node) != is_inside(nodes[0]))
         }
     }
 

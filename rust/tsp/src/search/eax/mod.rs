@@ -38,6 +38,8 @@ const COOLING: f32 = 0.1;
 /// The share of the generations after which the incumbent and any seed tours join the population.
 /// Earlier, they would take it over.
 const ELITE_JOINS: f32 = 0.7;
+/// The share of the generations after which any second stage begins. By then single cycles seldom gain.
+const SECOND_STAGE: f32 = 0.5;
 /// The share of the generations after which the temperature is zero, so that the tours converge.
 const COLD: f32 = 0.85;
 
@@ -83,13 +85,18 @@ pub fn evolve(
             let changes = par::map_mut(tours.as_chunks_mut().0, |pair, [parent_a, parent_b]| {
                 let mut crossover = take_buffers();
                 let rng = &mut Rng::with_seed(mix(seed, pair as u64));
+                let temperature = Some((&frequencies, temperature(done)));
                 let changes = (!stop.is_due()).then(|| {
-                    crossover.cross(
-                        parent_a,
-                        parent_b,
-                        Some((&frequencies, temperature(done))),
-                        rng,
-                    )
+                    let mut swaps = crossover.cross(parent_a, parent_b, temperature, rng)?;
+                    if parameters.e_sets && parameters.second_stage && done >= SECOND_STAGE {
+                        swaps.extend(e_sets::apply_best(
+                            parent_a,
+                            &mut crossover,
+                            temperature,
+                            rng,
+                        ));
+                    }
+                    Some(swaps)
                 });
                 idle.lock().map(|mut idle| idle.push(crossover)).ok();
                 changes.flatten()
@@ -108,7 +115,7 @@ pub fn evolve(
     for parent_b in tours.iter().take_while(|_| !stop.is_due()) {
         crossover.cross(&mut best, parent_b, None, rng);
         if parameters.e_sets {
-            e_sets::apply_best(&mut best, &crossover.cycles, &mut crossover.intermediate, rng);
+            e_sets::apply_best(&mut best, &mut crossover, None, rng);
         }
     }
     best

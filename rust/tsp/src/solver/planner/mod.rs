@@ -4,6 +4,7 @@
 //! |---|---|
 //! | The opening | Build a tour, mend the seams between its windows, straighten its longest edges |
 //! | Each pass | A population over the longest edges, then over every edge, then over the seams |
+//! | A tournament | Independent *rival* tours, then a larger population over the edges that they dispute |
 //!
 //! An effort fixes the passes in advance, by the table in [`schedule`]. A time limit gives each pass
 //! all the time that is left, and shares that among its rounds by the estimates in [`cost_model`].
@@ -15,7 +16,7 @@ mod tests;
 
 use std::collections::VecDeque;
 
-use self::schedule::{POPULATIONS, Schedule, useful_population};
+use self::schedule::{POPULATIONS, RIVALS, Schedule, rival_population, useful_population};
 use crate::decomposition::round::{Clustering, Merge, Round};
 use crate::decomposition::scope::Scope;
 use crate::geometry::art::OVERSIZE;
@@ -52,6 +53,8 @@ const LEAST_KICKS: f32 = 2_400.0;
 /// Under a time limit, a pass is planned with this many times the work that there seems to be time
 /// for. A window makes do with a smaller population if it must, but cannot take a larger one.
 const OVERBOOKING: f64 = 1.6;
+/// How many times larger the population is that recombines rivals, than each of theirs.
+const RECOMBINING: usize = 4;
 /// How far from a border, in local edge lengths, a seam reaches.
 const SEAMS: Scope = Scope::Seams(6.0);
 /// The share of the length that a round over the longest edges must gain to be tried again over more.
@@ -102,6 +105,8 @@ pub struct Planner {
     rounds: VecDeque<Round>,
     /// Whether to add passes for as long as there is time.
     open_ended: bool,
+    /// Once tournaments have begun under a time limit, the population of the next one's rivals.
+    next_rivals: Option<usize>,
     work_done: f64,
     /// The work done and the seconds left when the latest pass was planned.
     mark: Option<(f64, f64)>,
@@ -124,6 +129,7 @@ impl Planner {
             outline,
             rounds: VecDeque::new(),
             open_ended: false,
+            next_rivals: None,
             work_done: 0.0,
             mark: None,
             cities: match instance.is_spatial() || instance.is_sparse() {
@@ -145,6 +151,9 @@ impl Planner {
             let population =
                 schedule.population(nodes, planner.cities).max(options.initial.len() + 2);
             (0..schedule.passes(nodes, planner.cities)).for_each(|_| planner.pass(population));
+            if options.initial.len() > 1 && planner.method != Method::ChainedLk {
+                planner.recombine(population);
+            }
         }
         planner
     }
@@ -217,6 +226,31 @@ impl Planner {
         self.with_seams(all, self.searching(SEAMS, population));
     }
 
+    /// Breeds rivals independently, and recombines them with a larger population.
+    fn tournament(&mut self, rivals: usize, population: usize) {
+        let mut rival = self.searching(Scope::All, population);
+        (rival.parameters.independent, rival.parameters.kicks) = (true, 0.0);
+        self.rounds.extend(std::iter::repeat_n(rival, rivals));
+        let larger = (RECOMBINING * population).min(self.outline.largest_population);
+        self.recombine(larger);
+    }
+
+    /// A round over the edges that the rivals dispute, with them as parents. If those edges may fill
+    /// several windows, another mends their seams.
+    fn recombine(&mut self, population: usize) {
+        let mut round = self.searching(Scope::Disputed, population);
+        if self.open_ended && self.e_sets {
+            round.parameters = round.parameters.with_second_stage();
+        }
+        self.rounds.extend((!round.is_one_window(self.nodes / 3)).then_some(round));
+        self.rounds.push_back(round);
+    }
+
+    /// Whether a round that is still planned needs the present rivals.
+    pub fn needs_rivals(&self) -> bool {
+        self.rounds.iter().any(|round| round.scope == Scope::Disputed)
+    }
+
     /// A round over every edge, and one over its seams if it has any.
     fn with_seams(&mut self, all: Round, seams: Round) {
         self.rounds.push_back(all);
@@ -240,9 +274,41 @@ impl Planner {
         self.rounds.iter().map(|round| cost_model::work(round, self.nodes)).sum()
     }
 
-    /// Plans the largest pass that may finish in the work that there is time for.
+    /// Plans a tournament with as many rivals of this size as fit the work, if at least two do.
+    fn fit_tournament(&mut self, population: usize, affordable: f64) -> bool {
+        for rivals in (2..=RIVALS).rev() {
+            self.tournament(rivals, population);
+            if self.work_left() <= affordable {
+                return true;
+            }
+            self.rounds.clear();
+        }
+        false
+    }
+
+    /// Plans what may finish in the work that there is time for. With little, that is the largest
+    /// pass. With more, it is a modest pass, and then tournaments of ever larger populations.
     fn fill(&mut self, affordable: f64) {
-        let most = self.outline.largest_population;
+        let mut most = self.outline.largest_population;
+        let first = rival_population(self.nodes).min(most);
+        let next_rivals = self.next_rivals;
+        match next_rivals {
+            _ if self.method == Method::ChainedLk => {}
+            None if self.fit_tournament(first, affordable / 1.5) => {
+                self.rounds.clear();
+                (self.next_rivals, most) = (Some(first), first);
+            }
+            None => {}
+            Some(size) => {
+                self.next_rivals = Some((size * 3 / 2).min(most));
+                if [size, first, first / 2]
+                    .into_iter()
+                    .any(|size| self.fit_tournament(size, affordable))
+                {
+                    return;
+                }
+            }
+        }
         for population in (*POPULATIONS.start()..=most).rev().step_by(2) {
             self.pass(population);
             if self.work_left() <= OVERBOOKING * affordable {

@@ -8,6 +8,9 @@ use crate::model::options::Effort;
 /// The size of a population stays in this range. Memory for each thread grows with it.
 pub const POPULATIONS: std::ops::RangeInclusive<usize> = 2..=240;
 
+/// The most rivals in a tournament. More dispute so many edges that little is left fixed.
+pub const RIVALS: usize = 8;
+
 pub struct Schedule {
     /// Passes on a large instance.
     passes: usize,
@@ -50,4 +53,10 @@ impl Schedule {
 /// The population beyond which a small instance gains nothing.
 pub fn useful_population(nodes: usize) -> usize {
     (16 + nodes / 3).next_multiple_of(2)
+}
+
+/// Under a time limit, the population of the first rivals. A larger instance needs a larger one: with
+/// less, a tournament is no better than plain passes.
+pub fn rival_population(nodes: usize) -> usize {
+    (nodes / 180).clamp(56, 150)
 }

@@ -4,10 +4,14 @@ use crate::model::generate::{Layout, generate};
 use crate::model::problem::Cities;
 use crate::source::points::Points;
 
+fn uniform(cities: usize) -> Problem<'static> {
+    let points = Points::new(generate(Layout::Uniform, cities, 0).unwrap(), 2, Metric::EUCLIDEAN);
+    Cities::Points(points.unwrap()).into()
+}
+
 /// The phase and the population of each round, on a tour that no round shortens.
 fn plan(cities: usize, options: &Options) -> Vec<(&'static str, u32)> {
-    let points = Points::new(generate(Layout::Uniform, cities, 0).unwrap(), 2, Metric::EUCLIDEAN);
-    let problem = Problem::from(Cities::Points(points.unwrap()));
+    let problem = uniform(cities);
     let instance = Instance::new(&problem, 0).unwrap().0;
     let mut planner = Planner::new(&instance, cities, options, Outline { largest_population: 240 });
     let rounds = std::iter::from_fn(|| planner.next(1.0, &Stop::default()));
@@ -42,4 +46,28 @@ fn the_papers_method_is_one_round() {
         plan(100_000, &Options { method: Method::ArtLk, ..Options::default() }),
         [("build", 0)]
     );
+}
+
+#[test]
+fn ample_time_goes_to_ever_larger_tournaments() {
+    let options = Options { time_limit: Some(1.0), ..Options::default() };
+    let problem = uniform(10_000);
+    let instance = Instance::new(&problem, 0).unwrap().0;
+    let mut planner =
+        Planner::new(&instance, 10_000, &options, Outline { largest_population: 240 });
+    let mut fill = |work: f64| {
+        planner.rounds.clear();
+        planner.fill(work);
+        Vec::from_iter(
+            planner.rounds.iter().map(|round| (round.phase(), round.parameters.population)),
+        )
+    };
+    assert_eq!(fill(1e9), [("population", 56)]);
+    for (rivals, last) in [(56, 224), (84, 240)] {
+        assert_eq!(
+            fill(1e9),
+            [&[("rival", rivals); RIVALS][..], &[("recombination", last)]].concat()
+        );
+    }
+    assert_eq!(fill(1e4)[0].0, "kicks");
 }
