@@ -41,10 +41,13 @@ pub fn cluster(
     let anchors = Anchors { instance, order, round, seed };
     let batches = round.scope.select(instance, order, borders, rivals);
     let nodes: usize = batches.iter().flatten().map(|stretch| stretch.len() + 1).sum();
-    // A matrix has nothing to cluster by.
-    if round.scope == Scope::Disputed
-        && (round.is_one_window(nodes) || !(instance.is_spatial() || instance.is_sparse()))
-    {
+    let is_one_cluster = match (instance.is_spatial(), instance.is_sparse()) {
+        (true, _) => round.scope == Scope::Disputed && round.is_one_window(nodes),
+        (_, true) => round.is_one_window(nodes),
+        // A matrix has nothing to cluster by.
+        _ => true,
+    };
+    if is_one_cluster {
         let whole = |batch: &Vec<Places>| split(batch, std::iter::repeat(0));
         return Grouping {
             stretches: batches.iter().map(whole).collect(),
@@ -123,10 +126,8 @@ impl Anchors<'_> {
         // Only the edge between two terminals has no site, and that is fixed.
         let site = |place: usize| (self.site(place) as usize).min(graph.sites() - 1);
         batches.iter().flat_map(|batch| places(batch)).for_each(|place| loads[site(place)] += 1);
-        let count = match self.round.is_one_window(nodes) {
-            true => 1,
-            false => nodes.div_ceil(self.round.window * 5 / 6).next_multiple_of(2),
-        };
+        // Each cut edge adds a node to two windows, so clusters leave some room.
+        let count = nodes.div_ceil(self.round.window * 5 / 6).next_multiple_of(2);
         let labels = partition(graph, &loads, count, &mut Rng::with_seed(self.seed));
         let of_batch = |batch: &Vec<Places>| split(batch, places(batch).map(|at| labels[site(at)]));
         Grouping {

@@ -16,7 +16,6 @@ pub struct Incumbent<'a> {
     pub score: Score,
     /// Other good tours, from the caller or from independent rounds: the successor of each node in each.
     pub rivals: Vec<Vec<u32>>,
-
     /// The assignment relaxation, where the search needs it.
     pub assignment: Option<Assignment>,
 }
@@ -34,19 +33,22 @@ impl<'a> Incumbent<'a> {
 
     /// Keeps a tour unless it is longer than the best.
     pub fn offer(&mut self, order: Vec<u32>, run: &mut Run) {
-        let score = run.work(|_| self.instance.score(&order));
-        if score <= self.score {
-            (self.order, self.score) = (order, score);
-        }
+        self.keep_shorter(order, run);
     }
 
     /// The same, but the longer of the two stays as a rival.
-    pub fn challenge(&mut self, mut order: Vec<u32>, run: &mut Run) {
+    pub fn challenge(&mut self, order: Vec<u32>, run: &mut Run) {
+        let longer = self.keep_shorter(order, run);
+        self.rivals.push(self.successors(&longer));
+    }
+
+    /// Returns the tour that was not kept.
+    fn keep_shorter(&mut self, mut order: Vec<u32>, run: &mut Run) -> Vec<u32> {
         let score = run.work(|_| self.instance.score(&order));
         if score <= self.score {
             (order, self.score) = (std::mem::replace(&mut self.order, order), score);
         }
-        self.rivals.push(self.successors(&order));
+        order
     }
 
     fn successors(&self, order: &[u32]) -> Vec<u32> {

@@ -6,8 +6,8 @@
 //! | Each pass | A population over the longest edges, then over every edge, then over the seams |
 //! | A tournament | Independent *rival* tours, then a larger population over the edges that they dispute |
 //!
-//! An effort fixes the passes in advance, by the table in [`schedule`]. A time limit gives each pass
-//! all the time that is left, and shares that among its rounds by the estimates in [`cost_model`].
+//! An effort fixes the passes in advance, by the table in [`schedule`]. Under a time limit, one pass or
+//! tournament after another is fitted to the time that is left, by the estimates in [`cost_model`].
 
 mod cost_model;
 mod schedule;

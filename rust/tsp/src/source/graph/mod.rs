@@ -87,10 +87,9 @@ impl Graph {
             Self::on(Network::new(nodes, arcs.chain(back)), &stops, names.clone(), revisit)
         };
         let mut graph = build(directed == Some(false));
-        if directed.is_none() && graph.find_gap().is_some() && !graph.has_a_two_way_pair() {
+        if directed.is_none() && graph.gap.is_some() && !graph.has_a_two_way_pair() {
             graph = build(true);
         }
-        graph.gap = graph.find_gap();
         let repeated = graph.stops_at.iter().find(|stops| stops.len() > 1).filter(|_| !revisit);
         if let Some(&[site, ..]) = repeated {
             require!(
@@ -106,7 +105,16 @@ impl Graph {
         let stops: Shared<[u32]> = stops.iter().map(|&node| network.own[node as usize]).collect();
         let stops_at = Shared::new(Lists::grouped(network.len(), stops.iter().copied().zip(0..)));
         let is_whole = network.arcs(false).items().iter().all(|arc| arc.1.fract() == 0.0);
-        Self { network: Shared::new(network), stops, stops_at, names, revisit, is_whole, gap: None }
+        let graph = Self {
+            network: Shared::new(network),
+            stops,
+            stops_at,
+            names,
+            revisit,
+            is_whole,
+            gap: None,
+        };
+        Self { gap: graph.find_gap(), ..graph }
     }
 
     fn has_a_two_way_pair(&self) -> bool {
@@ -114,21 +122,20 @@ impl Graph {
         leaving.any(|(arcs, from)| arcs.iter().any(|arc| self.network.arc(arc.0, from).is_finite()))
     }
 
-    /// A stop that cannot be reached from `site`, or if `inward` cannot reach it; and their number.
-    fn unreached(&self, site: Site, inward: &[bool]) -> Option<(Site, usize)> {
-        let reached = self.network.reached(*self.stops.get(site as usize)?, inward);
-        let mut others = self.stops.iter().zip(0..).filter(|stop| !reached[*stop.0 as usize]);
-        Some((others.next()?.1, 1 + others.count()))
+    /// A stop that the first does not reach, along arcs in any of the given ways.
+    fn unreached(&self, inward: &[bool]) -> Option<Site> {
+        let reached = self.network.reached(*self.stops.first()?, inward);
+        self.stops.iter().position(|&node| !reached[node as usize]).map(|site| site as Site)
     }
 
     fn find_gap(&self) -> Option<[Site; 2]> {
-        let outward = self.unreached(0, &[false]).map(|(to, _)| [0, to]);
-        outward.or_else(|| self.unreached(0, &[true]).map(|(from, _)| [from, 0]))
+        let outward = self.unreached(&[false]).map(|to| [0, to]);
+        outward.or_else(|| self.unreached(&[true]).map(|from| [from, 0]))
     }
 
     /// Refuses stops that no route can join. A path needs only one way between any two.
     pub(crate) fn check_reachable(&self, is_path: bool) -> Result<()> {
-        let apart = || self.unreached(0, &[false, true]).map(|(to, _)| [0, to]);
+        let apart = || self.unreached(&[false, true]).map(|to| [0, to]);
         match self.gap.and_then(|gap| if is_path { apart() } else { Some(gap) }) {
             Some([from, to]) => Err(crate::Error::NoTourExists(format!(
                 "stop {} cannot be reached from stop {}",
