@@ -13,7 +13,7 @@ use crate::support::node::Cost;
 /// The loss, in local units, beyond which no gain in diversity saves a cycle.
 const WORST_CYCLE: f32 = 0.25;
 /// Subtours up to this size are always repaired, and larger ones with a chance in proportion.
-const SURE_SCAN: f32 = 100.0;
+const SURE_SCAN: f32 = 200.0;
 /// How many times that size grows with each local unit that is at stake.
 const SCAN_PER_GAIN: f32 = 20.0;
 

@@ -143,8 +143,8 @@ impl Planner {
             return planner;
         }
         planner.open_ended = options.effort.is_none() && options.time_limit.is_some();
-        planner.open(instance.directed);
         let effort = options.effort.unwrap_or_default();
+        planner.open(instance.directed, planner.open_ended || effort == Effort::Fast);
         let recombining = options.method == Method::Memetic || options.initial.len() > 1;
         if !planner.open_ended && (effort > Effort::Fast || recombining || nodes < LARGE) {
             let schedule = Schedule::of(effort);
@@ -197,11 +197,12 @@ impl Planner {
         self.rounds.push_back(round);
     }
 
-    fn open(&mut self, directed: bool) {
+    /// Unless the opening `may_be_last`, it is a bare descent: a population gains nothing from more.
+    fn open(&mut self, directed: bool, may_be_last: bool) {
         let parameters = match self.nodes {
             _ if self.many_fixed_edges && directed => SearchParameters::narrow_descent(),
             // Between fixed edges, greedy tours start far worse and take long to mend.
-            _ if self.method == Method::ChainedLk || self.many_fixed_edges => {
+            _ if self.method == Method::ChainedLk || self.many_fixed_edges || !may_be_last => {
                 SearchParameters::descent(0)
             }
             nodes => SearchParameters::descent(if nodes < FOUR_GREEDY_TOURS { 4 } else { 2 }),
