@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _core
+
 Floats = NDArray[np.float64]
 
 _BLOCK = 1 << 16
@@ -125,8 +127,22 @@ def vector_array(values: NDArray[Any], metric: str | None) -> NDArray[Any]:
             f"points has shape {values.shape}; for {width} points, transpose it to shape (n, 2) "
             f"or (n, 3), and for {rows} vectors, give the metric"
         )
-    single = np.can_cast(values.dtype, np.float32)
-    return np.require(values, np.float32 if single else np.float64, ["C", "A"])
+    return np.require(values, _float_type(values), ["C", "A"])
+
+
+def _float_type(values: NDArray[Any]) -> np.dtype[Any]:
+    """The narrower of the core's two number types that holds the values."""
+    return np.dtype(np.float32 if np.can_cast(values.dtype, np.float32) else np.float64)
+
+
+def kept_floats(values: NDArray[Any], is_mapped: bool = False) -> NDArray[Any]:
+    """Coordinates as a flat array for a problem to keep: a copy, unless they are many and mapped."""
+    kind = _float_type(values)
+    fits = values.dtype == kind and values.flags.c_contiguous and values.flags.aligned
+    if is_mapped and fits and values.nbytes >= _core.LEAST_MAPPED_BYTES:
+        return values.reshape(-1)
+    _core.require_room(kind.itemsize * values.size, "a copy of the input")
+    return np.array(values, kind, order="C").reshape(-1)
 
 
 def blocks(array: NDArray[Any]) -> Iterator[Floats]:

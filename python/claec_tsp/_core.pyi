@@ -18,6 +18,7 @@ _Tour: TypeAlias = tuple[NDArray[np.uint32], NDArray[np.bool_]]
 
 __all__ = [
     "JOB_FORMAT",
+    "LEAST_MAPPED_BYTES",
     "Automata",
     "Codec",
     "Input",
@@ -33,6 +34,7 @@ __all__ = [
     "lower_bound",
     "paper_run",
     "parse_places",
+    "require_room",
     "run_job",
     "solve",
     "solve_batch",
@@ -44,7 +46,7 @@ JOB_FORMAT: str
 class Input:
     @staticmethod
     def points(
-        blocks: Iterable[_Floats], shape: tuple[int, ...], metric: str, strokes: bool, planar: bool
+        values: NDArray[Any], width: int, metric: str, strokes: bool, planar: bool
     ) -> Input: ...
     @staticmethod
     def vectors(values: NDArray[Any], width: int, metric: str) -> Input: ...
@@ -176,7 +178,10 @@ def solve_batch(
     chunk: tuple[Any, ...], convert: Callable[[int, Any], Input], stop: StopSignal
 ) -> dict[str, Any]: ...
 def lower_bound(routed: Routed, options: _Keywords) -> float: ...
-def run_job(job: bytes, stop: StopSignal) -> bytes: ...
+LEAST_MAPPED_BYTES: int
+
+def require_room(bytes: int, purpose: str) -> None: ...
+def run_job(job: bytes, threads: int, stop: StopSignal) -> bytes: ...
 def command(args: list[str], connect: Callable[[str, int | None], Any]) -> int: ...
 def paper_run(
     name: str, genetic: bool, cells: int, generations: int, seed: int

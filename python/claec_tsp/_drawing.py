@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 _SIDE = 7
 """The side of a new map, in inches."""
+_INSET = 0.36
+"""The side of an inset, as a share of the map's."""
 _POINTS_PER_INCH = 72
 
 
@@ -31,7 +33,7 @@ def axes(ax: Axes | None, size: tuple[float, float] = (_SIDE, _SIDE)) -> Axes:
 def fit_map(ax: Axes, sketch: dict[str, Any]) -> None:
     """Gives the axes the proportions of a map."""
     ax.autoscale_view()
-    ax.set_aspect(1 / sketch["squeeze"])
+    ax.set_aspect(1 / sketch["scene"]["squeeze"])
     if sketch["globe"]:
         ax.set(xlabel="longitude", ylabel="latitude")
 
@@ -47,27 +49,43 @@ def tour(
         raise ValueError(f"zoom must be (left, right, bottom, top), not {zoom!r}")
     view = None if zoom is None else np.asarray(zoom, dtype=float).tolist()
     sketch, ax = result._native("sketch", view), axes(ax)
-    from matplotlib.cbook import normalize_kwargs
-    from matplotlib.collections import LineCollection
-
-    width = max(0.08, sketch["line_width"] * _SIDE * _POINTS_PER_INCH)
-    style = normalize_kwargs(style, LineCollection)
-    for colour, paths in sketch["layers"]:
-        lines = LineCollection(
-            [path.reshape(-1, 2) for path in paths], colors=colour, linewidths=width
-        )
-        lines.set(**style)
-        if paths:
-            ax.add_collection(lines)
-    if sketch["dots"].size:
-        x, y = sketch["dots"].reshape(-1, 2).T
-        ax.scatter(x, y, s=(3 * width) ** 2, color=lines.get_edgecolor()[0], linewidths=0)
+    scene = sketch["scene"]
+    _draw(ax, scene, _SIDE, style)
     fit_map(ax, sketch)
     if view:
         ax.set(xlim=view[:2], ylim=view[2:])
-    things = "cities" if result.flipped is None else "strokes"
-    ax.set_title(f"{len(result.tour):,} {things}, length {result.length:,.10g}")
+    if inset := scene["inset"]:
+        limits = {"xlim": inset["view"][:2], "ylim": inset["view"][2:], "xticks": [], "yticks": []}
+        close_up = ax.inset_axes((1 - _INSET, 1 - _INSET, _INSET, _INSET), **limits)
+        _draw(close_up, inset, _INSET * _SIDE, style)
+        ax.indicate_inset_zoom(close_up, edgecolor="black", alpha=1)
+    if any(label for _, label, *_ in scene["layers"]):
+        ax.legend(loc="upper right")
+    ax.set_title(sketch["caption"])
     return ax
+
+
+def _draw(ax: Axes, scene: dict[str, Any], inches: float, style: dict[str, Any]) -> None:
+    from matplotlib.cbook import normalize_kwargs
+    from matplotlib.collections import LineCollection
+
+    width = max(0.08, scene["line_width"] * inches * _POINTS_PER_INCH)
+    for colour, label, paths, arrows in scene["layers"]:
+        segments = [path.reshape(-1, 2) for path in paths]
+        lines = LineCollection(segments, colors=colour, linewidths=width, label=label)
+        lines.set(**normalize_kwargs(style, LineCollection))
+        ax.add_collection(lines)
+        barbs = {"arrowstyle": "->", "color": lines.get_edgecolor()[0], "shrinkA": 0, "shrinkB": 0}
+        for tail, head in arrows.reshape(-1, 2, 2):
+            ax.annotate("", (tail + head) / 2, 0.51 * tail + 0.49 * head, arrowprops=barbs)
+    if scene["dots"].size:
+        x, y = scene["dots"].reshape(-1, 2).T
+        shade = lines.get_edgecolor()[0] if len(scene["layers"]) == 1 else "black"
+        ax.scatter(x, y, s=(3 * width) ** 2, color=shade, linewidths=0)
+    if scene["start"]:
+        ax.plot(*scene["start"][0], "o", color=scene["start"][1])
+    for corner, number in scene["numbers"]:
+        ax.annotate(str(number), corner, (3, 3), textcoords="offset points", fontsize=7)
 
 
 def convergence(result: Any, ax: Axes | None = None, **style: Any) -> Axes:

@@ -13,6 +13,7 @@ from ._arguments import (
     Floats,
     blocks,
     flag,
+    kept_floats,
     listed,
     needs_vectors,
     point_array,
@@ -35,8 +36,9 @@ class Problem:
     """Cities and their costs, checked once, to solve or measure many times.
 
     Get one from :func:`read`, ``Problem(points)``, :meth:`from_matrix`, :meth:`from_graph` or
-    :meth:`from_strokes`. It keeps a copy of its input. Only vectors are read in place, so leave
-    their array unchanged while the problem or its results are in use.
+    :meth:`from_strokes`. It keeps a copy of its input. Only vectors, and a large
+    ``numpy.memmap`` or ``.npy`` file, are read in place. Leave those unchanged while the problem or
+    its results are in use.
     """
 
     def __init__(self, points: Any, metric: str | None = None, *, columns: Columns = None) -> None:
@@ -57,7 +59,8 @@ class Problem:
             self._adopt(_core.Input.vectors(values, array.shape[1], metric or "euclidean"))
         else:
             array, metric = point_array(array, "points"), metric or "euclidean"
-            self._adopt(_core.Input.points(blocks(array), array.shape, metric, strokes, planar))
+            values = kept_floats(array, is_mapped=isinstance(points, np.memmap))
+            self._adopt(_core.Input.points(values, array.shape[1], metric, strokes, planar))
         self._frame, self._columns = frame, _frames.column_names(columns)
 
     def _adopt(self, native: _core.Input) -> Problem:
@@ -121,10 +124,8 @@ class Problem:
         metric = metrics.pop() if metrics else metric
         if sides[0].shape != sides[1].shape:
             raise ValueError(f"starts has shape {sides[0].shape}, but ends {sides[1].shape}")
-        both = np.stack(sides, axis=1).reshape(-1, sides[0].shape[1])
-        native = _core.Input.points(
-            blocks(both), both.shape, word(metric, "metric") or "euclidean", True, False
-        )
+        both, metric = kept_floats(np.stack(sides, axis=1)), word(metric, "metric") or "euclidean"
+        native = _core.Input.points(both, sides[0].shape[1], metric, True, False)
         return cls.__new__(cls)._adopt(native)
 
     def __len__(self) -> int:
@@ -162,7 +163,10 @@ class Problem:
     def points(self) -> Floats | None:
         """A copy of the coordinates: (n, d), or for strokes (n, 2d), if there are any."""
         width = self._input.width
-        return self._input.values().reshape(-1, width) if width else None
+        if not width:
+            return None
+        values = self._input.values().reshape(-1, width)
+        return values if self.kind == "vectors" else values.astype(np.float64, copy=False)
 
     @property
     def distances(self) -> Floats | None:

@@ -6,6 +6,7 @@ import contextlib
 import functools
 import math
 import os
+import sys
 import threading
 import time
 import weakref
@@ -38,6 +39,7 @@ class ExecutorError(RuntimeError):
 # On a worker: the signal of each run that has jobs here, and the runs that were stopped lately.
 _signals: weakref.WeakValueDictionary[bytes, _core.StopSignal] = weakref.WeakValueDictionary()
 _stopped: deque[bytes] = deque(maxlen=1_000)
+_running: set[object] = set()
 _lock = threading.Lock()
 
 
@@ -63,15 +65,27 @@ def _stop(run: bytes) -> None:
             signal.fire()
 
 
-def run_window(job: bytes, stop: _core.StopSignal) -> bytes:
-    """The work on a window."""
-    return _core.run_job(job, stop)
+def _worker_threads() -> int:
+    """The threads of the Dask worker that runs this task. Any other executor gives a task one."""
+    if distributed := sys.modules.get("distributed"):
+        with contextlib.suppress(ValueError):
+            return int(distributed.get_worker().state.nthreads)
+    return 1
+
+
+def run_job(job: bytes, stop: _core.StopSignal) -> bytes:
+    """The work on a window or a region. It takes an even share of its worker's threads."""
+    _running.add(token := object())
+    try:
+        return _core.run_job(job, max(1, _worker_threads() // len(_running)), stop)
+    finally:
+        _running.remove(token)
 
 
 class Dispatcher:
     """Tracks the jobs under way on one executor."""
 
-    def __init__(self, executor: Any, max_in_flight: int | None, work: Work = run_window) -> None:
+    def __init__(self, executor: Any, max_in_flight: int | None, work: Work = run_job) -> None:
         if hasattr(executor, "get_executor"):
             executor = executor.get_executor(pure=False)
         if not hasattr(executor, "submit"):
@@ -97,10 +111,12 @@ class Dispatcher:
         elif now > self._last_life + PATIENCE:
             raise ConnectionError(f"the cluster has had no workers for {PATIENCE:g} s")
 
-    def capacity(self) -> int:
-        """The most jobs under way: by default two a thread, one at work and one on its way."""
+    def capacity(self, waiting: bool = True) -> int:
+        """The most jobs under way: by default one at work for each thread, and one ``waiting``."""
         self._look_at_cluster()
-        return self._most or 2 * (self._threads or os.cpu_count() or 1)
+        threads = self._threads or os.cpu_count() or 1
+        most = self._most or 2 * threads
+        return most if waiting or not self._threads else min(most, threads)
 
     def submit(self, number: int, job: Any) -> None:
         """Starts a job."""

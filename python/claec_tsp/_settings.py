@@ -28,6 +28,7 @@ class SearchKeywords(TypedDict, total=False):
     cla_ec: bool
     seed: int
     threads: int | None
+    region_size: int | None
     progress: bool
 
 
@@ -54,6 +55,7 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "cla_ec": flag,
     "seed": integer,
     "threads": lambda value, name: integer(value, name, 1),
+    "region_size": integer,
     "lower_bound": flag,
 }
 

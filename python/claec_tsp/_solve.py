@@ -61,6 +61,7 @@ def solve(
     cla_ec: bool = True,
     seed: int = 0,
     threads: int | None = None,
+    region_size: int | None = None,
     progress: bool = False,
     callback: Callable[[Progress], Any] | None = None,
     lower_bound: bool = False,
@@ -97,13 +98,15 @@ def solve(
         cla_ec: False leaves out the step in which CLA-EC tries sets of changes together.
         seed: Chooses among equally good runs.
         threads: All cores by default.
+        region_size: Points enough for four regions of this size, by default a million, are solved
+            region by region.
         progress: Show progress on stderr.
         callback: Receives a :class:`Progress` after each round, and a few times a second.
             Returning True stops the run.
         lower_bound: Also fill ``lower_bound`` and ``gap``, after the search and its time limit.
         checkpoint: Save the best tour to this file at intervals, for ``initial``.
         checkpoint_interval: Seconds between checkpoints; 10 by default.
-        executor: A ``concurrent.futures.Executor``, or a Dask client, to improve windows on.
+        executor: A ``concurrent.futures.Executor``, or a Dask client, to share the work out on.
         max_in_flight: The most tasks under way on the executor at once.
 
     Raises:

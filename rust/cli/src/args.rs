@@ -8,7 +8,7 @@ use clap::{Args, Parser};
 
 use crate::problem::ProblemArgs;
 
-/// Short tours through points, matrices, graphs, vectors and pen strokes, from three cities to many millions.
+/// Short tours through points, matrices, graphs, vectors and pen strokes, from three cities to a billion.
 #[derive(Parser)]
 #[command(name = "claec-tsp", bin_name = "claec-tsp", version)]
 pub enum Command {
@@ -49,10 +49,10 @@ pub struct Solve {
     #[arg(long, value_name = "SECONDS", value_parser = Options::seconds, requires = "checkpoint")]
     #[arg(default_value_t = CheckpointFile::INTERVAL)]
     pub checkpoint_interval: f64,
-    /// Improve windows on this Dask scheduler (needs the wheel's dask extra)
+    /// Share the work out on this Dask scheduler (needs the wheel's dask extra)
     #[arg(long, value_name = "ADDRESS")]
     pub scheduler: Option<String>,
-    /// Windows under way at once on the scheduler [default: twice its threads]
+    /// Tasks under way at once on the scheduler [default: twice its threads]
     #[arg(long, value_name = "N", requires = "scheduler")]
     pub max_in_flight: Option<usize>,
     /// Show the progress bar even if stderr is no terminal
@@ -104,6 +104,9 @@ pub struct Generate {
     /// The challenge's instance .0 of N cities has seed N
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
+    /// The number type of .npy. Either holds the points exactly [default: float64]
+    #[arg(long, value_parser = ["float32", "float64"])]
+    pub dtype: Option<String>,
     /// .tsp, .csv or .npy
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,

@@ -1,6 +1,6 @@
 //! The small commands: `check`, `bound`, `generate` and `plot`.
 
-use claec_tsp_core::{Clock, Control, Layout, Options, Points, lower_bound};
+use claec_tsp_core::{Clock, Control, Layout, Options, lower_bound};
 use claec_tsp_io::{Drawing, Picture, write_points};
 use serde_json::json;
 
@@ -48,13 +48,10 @@ pub fn bound(args: Bound, clock: &Clock) -> Result<(), Failure> {
 pub fn generate(args: Generate, signals: &Signals) -> Result<(), Failure> {
     let Generate { kind, cities, seed, .. } = args;
     let name = format!("{}-{cities}-{seed}", Layout::NAMES[kind as usize]);
-    let points = || {
-        let points =
-            Points::new(claec_tsp_core::generate(kind, cities, seed)?, 2, "EUC_2D".parse()?)?;
-        signals.defer();
-        Ok(points)
-    };
-    Ok(write_points(&args.output, &name, points)?)
+    let points = claec_tsp_core::generated(kind, cities, seed)?;
+    signals.defer();
+    let single = args.dtype.as_deref() == Some("float32");
+    Ok(write_points(&args.output, &name, (cities, single), points, &|| signals.arrived())?)
 }
 
 pub fn plot(args: Plot, signals: &Signals) -> Result<(), Failure> {
@@ -62,7 +59,8 @@ pub fn plot(args: Plot, signals: &Signals) -> Result<(), Failure> {
     let input = args.problem.read([&args.tour])?;
     output.spare(input.origin())?;
     let (problem, saved) = args.problem.read_tour(&input, &args.tour)?;
-    let picture = Picture::new(&Drawing::new(&problem, &saved.tour, &saved.flipped)?, args.size);
+    let picture =
+        Picture::new(&Drawing::new(&problem, vec![&saved.tour], &saved.flipped)?, args.size);
     signals.defer();
     Ok(picture.save(&output, &input.name)?)
 }

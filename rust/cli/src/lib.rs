@@ -37,18 +37,21 @@ pub fn run(args: impl IntoIterator<Item = OsString>, connect: Option<Connect>) -
     };
     let run = || {
         let signals = signals::Signals::install()?;
-        match command {
+        let outcome = match command {
             Command::Solve(args) => solve::solve(*args, clock, &signals, connect),
             Command::Check(args) => commands::check(args),
             Command::Bound(args) => commands::bound(args, &clock),
             Command::Generate(args) => commands::generate(args, &signals),
             Command::Optimize(args) => optimize::optimize(args, &clock, &signals),
             Command::Plot(args) => commands::plot(args, &signals),
-        }?;
-        Ok::<_, Failure>(if signals.arrived() { INTERRUPTED } else { 0 })
+        };
+        let status = outcome.map_or_else(fail, |()| 0);
+        Ok::<_, Failure>(if signals.arrived() { INTERRUPTED } else { status })
     };
-    run().unwrap_or_else(|failure| {
-        report::note("error", failure);
-        FAILED
-    })
+    run().unwrap_or_else(fail)
+}
+
+fn fail(failure: Failure) -> u8 {
+    report::note("error", failure);
+    FAILED
 }

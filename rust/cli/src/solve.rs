@@ -68,7 +68,7 @@ pub fn solve(
     output.iter().try_for_each(|file| file.write_somewhere(origin, &problem, &solution))?;
     walk.iter().try_for_each(|file| file.write(&solution.tour, problem.route.is_path()))?;
     if let Some(file) = plot.filter(|_| !signals.arrived()) {
-        let drawing = Drawing::new(&problem, &solution.tour, &solution.flipped)?;
+        let drawing = Drawing::new(&problem, vec![&solution.tour], &solution.flipped)?;
         Picture::new(&drawing, None).save(&file, &input.name)?;
     }
     let mut summary = json!({

@@ -119,12 +119,12 @@ impl Input {
     pub fn of_coordinates(values: Numbers, width: usize, metric: Metric) -> Result<Self> {
         Ok(Self::from(match Vectors::suit(width, metric) {
             true => Cities::Vectors(Vectors::new(values, width, metric)?),
-            false => Cities::Points(Points::new(values.widened(), width, metric)?),
+            false => Cities::Points(Points::new(values, width, metric)?),
         }))
     }
 
     /// Points from rows of 2 or 3 numbers, or strokes from rows of 4 or 6.
-    pub fn of_rows(values: Vec<f64>, width: usize, metric: Metric) -> Result<Self> {
+    pub fn of_rows(values: impl Into<Numbers>, width: usize, metric: Metric) -> Result<Self> {
         Ok(Self::from(match width {
             2 | 3 => Cities::Points(Points::new(values, width, metric)?),
             _ => {

@@ -2,6 +2,7 @@
 
 mod error;
 mod input;
+mod mapped;
 mod npy;
 mod picture;
 mod progress;
@@ -14,8 +15,9 @@ mod write;
 
 pub use error::{Error, Result};
 pub use input::{GraphOptions, Input, Kind, Origin, ReadOptions};
+pub use mapped::LEAST_MAPPED_BYTES;
 pub use picture::Picture;
-pub use picture::drawing::{Drawing, Pen};
+pub use picture::drawing::{Corner, Drawing, START, Scene, hex};
 pub use progress::ProgressBar;
 pub use read::edges::{EdgeColumns, choose as choose_edge_columns, read_stops};
 pub use read::labelled::Labelled;

@@ -1,22 +1,17 @@
 //! NumPy's `.npy` arrays, of any real type and either order.
 
 use std::io::{Read, Write};
+use std::path::Path;
 
 use claec_tsp_core::{MAX_CITIES, Numbers, memory};
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
+use npyz::{AutoSerialize, DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
 
 use crate::error::{Error, Result, invalid, require};
+use crate::mapped;
 use crate::stream::Stream;
 
 /// Values converted at a time.
 const BLOCK: usize = 1 << 13;
-
-/// The values in row-major order, and the shape.
-pub fn read(stream: Stream<'_>) -> Result<(Vec<f64>, Vec<usize>)> {
-    let array = Array::open(stream)?;
-    let shape = array.shape.clone();
-    Ok((array.values(|value| value)?, shape))
-}
 
 fn broken(error: std::io::Error) -> Error {
     invalid!("not a whole .npy file: {error}")
@@ -39,21 +34,36 @@ impl<'a> Array<'a> {
         })
     }
 
-    /// The values in row-major order, in 32 bits if those hold them all.
-    pub fn numbers(self) -> Result<Numbers> {
+    fn count(&self) -> usize {
+        self.shape.iter().fold(1_usize, |count, &side| count.saturating_mul(side))
+    }
+
+    /// The values in row-major order, in 32 bits if those hold them all. Many floats are not copied,
+    /// if the array is all of a plain `file`.
+    pub fn numbers(self, file: Option<&Path>) -> Result<Numbers> {
+        let mapped = file.filter(|_| self.header.order() == Order::C).and_then(|file| {
+            match self.header.dtype() {
+                kind if kind == f32::default_dtype() => {
+                    mapped::numbers(file, self.count()).map(Numbers::Single)
+                }
+                kind if kind == f64::default_dtype() => {
+                    mapped::numbers(file, self.count()).map(Numbers::Double)
+                }
+                _ => None,
+            }
+        });
         let is_narrow = matches!(self.header.dtype(), DType::Plain(kind)
             if kind.size_field() <= if kind.type_char() == TypeChar::Float { 4 } else { 2 });
-        Ok(if is_narrow {
-            self.values(|value| value as f32)?.into()
-        } else {
-            self.values(|value| value)?.into()
+        Ok(match mapped {
+            Some(numbers) => numbers,
+            None if is_narrow => self.values(|value| value as f32)?.into(),
+            None => self.values(|value| value)?.into(),
         })
     }
 
     /// The values in row-major order.
-    pub fn values<T: Clone + Default>(self, narrow: impl Fn(f64) -> T) -> Result<Vec<T>> {
-        let Self { mut stream, header, shape } = self;
-        let count = shape.iter().fold(1_usize, |count, &side| count.saturating_mul(side));
+    pub fn values<T: Clone + Default>(self, mut narrow: impl FnMut(f64) -> T) -> Result<Vec<T>> {
+        let (count, Self { mut stream, header, shape }) = (self.count(), self);
         require!(
             count as u64 <= 6 * MAX_CITIES as u64,
             "an array of shape {shape:?} is past the limit of {MAX_CITIES} cities, and would take {:.0} \
@@ -125,7 +135,7 @@ fn long_double(bits: u128) -> f64 {
     if head >> 15 == 1 { -size } else { size }
 }
 
-pub fn write<T: npyz::AutoSerialize>(
+pub fn write<T: AutoSerialize>(
     out: &mut dyn Write,
     shape: &[u64],
     values: impl Iterator<Item = T>,

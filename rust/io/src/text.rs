@@ -140,3 +140,9 @@ pub fn as_text(cell: &[u8]) -> Cow<'_, [u8]> {
         _ => cell.into(),
     }
 }
+
+/// Keeps text from being read as markup, and drops the letters that XML forbids.
+pub fn as_xml(text: &str) -> String {
+    let forbidden = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
+    text.replace(forbidden, " ").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

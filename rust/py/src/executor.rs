@@ -1,4 +1,4 @@
-//! Hands windows to a Python executor, through `claec_tsp._remote.Dispatcher`.
+//! Hands jobs to a Python executor, through `claec_tsp._remote.Dispatcher`.
 
 use std::time::Duration;
 
@@ -32,8 +32,8 @@ impl Dispatcher {
 }
 
 impl Executor for Dispatcher {
-    fn capacity(&mut self) -> Result<usize, String> {
-        self.call("capacity", ())
+    fn capacity(&mut self, waiting: bool) -> Result<usize, String> {
+        self.call("capacity", (waiting,))
     }
 
     fn submit(&mut self, id: usize, job: Vec<u8>) -> Result<(), String> {
@@ -68,6 +68,6 @@ impl StopSignal {
 
 /// What a worker does with a job.
 #[pyfunction]
-pub fn run_job(py: Python<'_>, job: &[u8], stop: &StopSignal) -> PyResult<Vec<u8>> {
-    py.detach(|| claec_tsp_core::run_job(job, &stop.0)).or_raise()
+pub fn run_job(py: Python<'_>, job: &[u8], threads: usize, stop: &StopSignal) -> PyResult<Vec<u8>> {
+    py.detach(|| claec_tsp_core::run_job(job, threads, &stop.0)).or_raise()
 }

@@ -77,18 +77,18 @@ fn read_options(
 
 #[pymethods]
 impl Input {
-    /// Points, or with `strokes` the start and the end of each stroke in turn.
+    /// Points, or with `strokes` the start and the end of each stroke in turn. They are rows of a
+    /// flat array, which is not copied.
     #[staticmethod]
     fn points(
-        blocks: &Bound<'_, PyAny>,
-        shape: (usize, usize),
+        values: &Bound<'_, PyAny>,
+        width: usize,
         metric: &str,
         strokes: bool,
         planar: bool,
     ) -> PyResult<Self> {
-        let points =
-            Points::new(gather(blocks, shape.0 * shape.1)?, shape.1, metric.parse().or_raise()?)
-                .or_raise()?;
+        let (numbers, metric) = (lent::numbers(values)?, metric.parse().or_raise()?);
+        let points = values.py().detach(|| Points::new(numbers, width, metric)).or_raise()?;
         let cities = if strokes {
             Cities::Strokes { ends: points, reversible: true, home: None }
         } else {
@@ -227,8 +227,8 @@ impl Input {
         let more = self.0.more.iter().filter_map(|one| one.points());
         (
             self.0.path.clone(),
-            display.map(|points| (points.coordinates().to_vec(), points.dimensions())),
-            more.map(|points| points.coordinates().to_vec()).collect(),
+            display.map(|points| (points.numbers().widened(), points.dimensions())),
+            more.map(|points| points.numbers().widened()).collect(),
         )
     }
 
@@ -300,14 +300,15 @@ impl Input {
             memory::require_room(size_of_val(values) as u64, "a copy of the input").or_raise()?;
             Ok(PyArray1::from_slice(py, values).into_any())
         }
+        let numbers = |numbers: &Numbers| match numbers {
+            Numbers::Single(held) => copy(py, (**held).as_ref()),
+            Numbers::Double(held) => copy(py, (**held).as_ref()),
+        };
         match &self.0.problem.cities {
-            Cities::Points(at) | Cities::Strokes { ends: at, .. } => copy(py, at.coordinates()),
+            Cities::Points(at) | Cities::Strokes { ends: at, .. } => numbers(at.numbers()),
             Cities::Matrix(matrix) => copy(py, matrix.entries()),
             Cities::Graph(_) => copy::<f64>(py, &[]),
-            Cities::Vectors(vectors) => match vectors.numbers() {
-                Numbers::Single(held) => copy(py, (**held).as_ref()),
-                Numbers::Double(held) => copy(py, (**held).as_ref()),
-            },
+            Cities::Vectors(vectors) => numbers(vectors.numbers()),
         }
     }
 
@@ -388,4 +389,10 @@ pub fn generate<'py>(
 ) -> PyResult<Bound<'py, PyArray1<f64>>> {
     let layout = kind.parse().or_raise()?;
     Ok(py.detach(|| claec_tsp_core::generate(layout, cities, seed)).or_raise()?.into_pyarray(py))
+}
+
+/// Raises `MemoryError` unless so many more bytes can be had.
+#[pyfunction]
+pub fn require_room(bytes: u64, purpose: &str) -> PyResult<()> {
+    memory::require_room(bytes, purpose).or_raise()
 }

@@ -12,6 +12,7 @@ mod observer;
 mod output;
 mod paper;
 mod route;
+mod sketch;
 mod solve;
 
 use pyo3::prelude::*;
@@ -21,6 +22,8 @@ fn core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<input::Input>()?;
     module.add("JOB_FORMAT", claec_tsp_core::JOB_FORMAT)?;
+    module.add("LEAST_MAPPED_BYTES", claec_tsp_io::LEAST_MAPPED_BYTES)?;
+    module.add_function(wrap_pyfunction!(input::require_room, module)?)?;
     module.add_class::<executor::StopSignal>()?;
     module.add_class::<output::Output>()?;
     module.add_class::<route::Routed>()?;

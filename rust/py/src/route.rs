@@ -3,29 +3,19 @@
 use std::path::PathBuf;
 
 use claec_tsp_core::{Cities, Length, Points, Problem, RouteOptions};
-use claec_tsp_io::{Drawing, Origin, Pen, Picture, ReadOptions, Rows, TourFile};
+use claec_tsp_io::{Drawing, Origin, Picture, ReadOptions, Rows, TourFile};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
 use crate::errors::{OrRaise, from_keywords};
 use crate::input::Input;
+use crate::sketch::{SceneObject, Sketch};
 
 #[pyclass(frozen, module = "claec_tsp._core")]
 pub struct Routed {
     input: Py<Input>,
     route: RouteOptions,
-}
-
-/// What matplotlib is to draw. Points are x and y in turn.
-#[derive(IntoPyObject)]
-struct Sketch {
-    /// Each pen's colour, and its paths.
-    layers: Vec<(String, Vec<Py<PyArray1<f64>>>)>,
-    dots: Py<PyArray1<f64>>,
-    line_width: f64,
-    squeeze: f64,
-    globe: bool,
 }
 
 pub fn length_object(py: Python<'_>, length: Length) -> PyResult<Py<PyAny>> {
@@ -66,6 +56,14 @@ impl Routed {
             work(&problem, order, flipped)
         };
         tour.0.py().detach(checked).or_raise()
+    }
+
+    fn drawn<T: Send>(
+        &self,
+        tour: Tour,
+        work: impl FnOnce(Drawing) -> claec_tsp_io::Result<T> + Send,
+    ) -> PyResult<T> {
+        self.with(tour, |problem, tour, flipped| work(Drawing::new(problem, vec![tour], flipped)?))
     }
 }
 
@@ -116,36 +114,24 @@ impl Routed {
 
     /// The x and y of the route's corners on a flat map.
     fn outline<'py>(&self, py: Python<'py>, tour: Tour) -> PyResult<Flat<'py, f64>> {
-        Ok(self.with(tour, Drawing::new)?.corners.into_flattened().into_pyarray(py))
+        Ok(self.drawn(tour, |drawing| drawing.outline())?.into_flattened().into_pyarray(py))
     }
 
     /// `view` is left, right, bottom and top.
     fn sketch(&self, py: Python<'_>, tour: Tour, view: Option<[f64; 4]>) -> PyResult<Sketch> {
-        let mut drawing = self.with(tour, Drawing::new)?;
-        drawing.view = view.unwrap_or(drawing.view);
-        let array = |points: Vec<[f64; 2]>| points.into_flattened().into_pyarray(py).unbind();
-        Ok(Sketch {
-            layers: Pen::ALL.map(|pen| (pen.hex(), drawing.paths(pen).map(array).collect())).into(),
-            dots: array(drawing.dots()),
-            line_width: drawing.line_width(),
-            squeeze: drawing.squeeze(),
-            globe: drawing.globe,
-        })
+        let parts = |drawing: Drawing| Ok((drawing.scene(view), drawing.caption(), drawing.globe));
+        let (scene, caption, globe) = self.drawn(tour, parts)?;
+        Ok(Sketch { caption, globe, scene: SceneObject::new(py, scene)? })
     }
 
     fn thumbnail(&self, tour: Tour, side: u32) -> PyResult<Vec<u8>> {
-        self.with(tour, |problem, tour, flipped| {
-            Picture::new(&Drawing::new(problem, tour, flipped)?, Some(side)).png()
-        })
+        self.drawn(tour, |drawing| Picture::new(&drawing, Some(side)).png())
     }
 
     fn save_picture(&self, tour: Tour, path: PathBuf) -> PyResult<()> {
         let output = Picture::output(&path).or_raise()?;
-        self.with(tour, |problem, tour, flipped| {
-            output.spare(self.input().origin())?;
-            Picture::new(&Drawing::new(problem, tour, flipped)?, None)
-                .save(&output, &self.input().name)
-        })
+        output.spare(self.input().origin()).or_raise()?;
+        self.drawn(tour, |drawing| Picture::new(&drawing, None).save(&output, &self.input().name))
     }
 
     /// Writes a tour file. `table` is the CSV of the data frame that the cities came from.

@@ -1,4 +1,4 @@
-//! A solver for the travelling salesman problem, from three cities to many millions.
+//! A solver for the travelling salesman problem, from three cities to a billion.
 //!
 //! Start at [`solve`]. This crate touches no file, terminal or interpreter.
 //!
@@ -37,20 +37,21 @@ mod spanning;
 mod support;
 
 pub use geometry::metric::{Metric, Norm, Rounding};
-pub use model::generate::{Layout, generate};
+pub use model::generate::{Layout, generate, generated};
 pub use model::length::Length;
 pub use model::options::{Effort, MergeOrder, Method, Options};
 pub use model::problem::{Cities, Problem};
 pub use model::route::{Route, RouteOptions};
 pub use model::solution::{Progress, Solution};
 pub use runtime::control::{Checkpoint, Control, Moment, Observer};
-pub use runtime::executor::{Executor, JOB_FORMAT, run_job};
+pub use runtime::executor::{Executor, JOB_FORMAT};
 pub use solver::batch::solve_batch;
 pub use solver::clusters::clusters;
+pub use solver::jobs::run_job;
 pub use solver::{lower_bound, solve};
 pub use source::graph::{EdgeList, Graph};
 pub use source::matrix::{Conventions, Matrix};
-pub use source::points::{MAX_CITIES, Points};
+pub use source::points::{MAX_CITIES, Points, Row};
 pub use source::vectors::Vectors;
 pub use support::error::{Error, Result};
 pub use support::memory;

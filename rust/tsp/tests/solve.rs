@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use claec_tsp_core::{
     Cities, Clock, Control, EdgeList, Effort, Graph, Layout, Matrix, Method, Metric, Moment,
-    Observer, Options, Points, Problem, Progress, Route, Solution, StopReason, Vectors, generate,
-    lower_bound, solve,
+    Observer, Options, Points, Problem, Progress, Route, Row, Solution, StopReason, Vectors,
+    generate, lower_bound, solve,
 };
 use fastrand::Rng;
 use proptest::prelude::*;
@@ -113,7 +113,7 @@ fn plain_length(problem: &Problem, Solution { tour, flipped, .. }: &Solution) ->
     let edges = |stops: usize| {
         (0..stops - usize::from(problem.route.is_path())).map(move |at| (at, (at + 1) % stops))
     };
-    let stops: Vec<[&[f64]; 2]> = match &problem.cities {
+    let stops: Vec<[Row; 2]> = match &problem.cities {
         _ if tour.len() == 1 && !problem.has_strokes() => return 0.0,
         Cities::Matrix(matrix) => {
             let entry = |(a, b): (usize, usize)| {
@@ -131,14 +131,17 @@ fn plain_length(problem: &Problem, Solution { tour, flipped, .. }: &Solution) ->
             let row = |at: usize| &all[tour[at] as usize * width..][..width];
             return edges(tour.len()).map(|(a, b)| between(row(a), row(b))).sum();
         }
-        Cities::Points(points) => cities.map(|city| [points.row(city); 2]).collect(),
+        Cities::Points(points) => cities.map(|city| [city; 2].map(|at| points.row(at))).collect(),
         Cities::Strokes { ends, home, .. } => {
             let stroke =
                 |at: usize| [0, 1].map(|end| ends.row(2 * at + (end ^ usize::from(flipped[at]))));
-            home.iter().map(|home| [home.row(0); 2]).chain(cities.map(stroke)).collect()
+            home.iter()
+                .map(|home| [0; 2].map(|at| home.row(at)))
+                .chain(cities.map(stroke))
+                .collect()
         }
     };
-    edges(stops.len()).map(|(a, b)| between(stops[a][1], stops[b][0])).sum()
+    edges(stops.len()).map(|(a, b)| between(&stops[a][1], &stops[b][0])).sum()
 }
 
 fn check(cities: usize, seed: u64) {

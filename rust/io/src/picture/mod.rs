@@ -1,31 +1,131 @@
-//! Draws a route as PNG or SVG.
+//! Lays a drawing out on a page, as shapes in pixels. [`png`] and [`svg`] write those.
 
 pub mod drawing;
+mod png;
+mod svg;
 
-use std::io::Write;
 use std::path::Path;
 
-use claec_tsp_core::memory;
-use tiny_skia::{Color, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
-
-use self::drawing::{Drawing, Pen};
-use crate::error::{Result, invalid};
+use self::drawing::{Colour, Corner, Drawing, INK, START, Scene};
+use crate::error::Result;
 use crate::write::Output;
 
-/// The blank edge, as a share of the longer side.
-const MARGIN: f64 = 0.02;
+/// The blank edge and the height of letters, as shares of the longer side.
+const MARGIN: f64 = 0.035;
+const LETTERS: f32 = 0.016;
+/// The side of an inset, as a share of the longer side.
+const INSET: f64 = 0.36;
 /// A line shorter than this many pixels is merged with the next.
 const SHORTEST: f32 = 0.75;
 
-/// Corners in pixels.
-type Polyline = Vec<[f32; 2]>;
+type Pixel = [f32; 2];
 
-/// A route laid out on a page.
+enum Shape {
+    Lines {
+        lines: Vec<Vec<Pixel>>,
+        width: f32,
+        colour: Colour,
+    },
+    Dot {
+        at: Pixel,
+        radius: f32,
+        colour: Colour,
+    },
+    /// `at` is the left end of the baseline. The text is our own, and needs no escaping.
+    Text {
+        at: Pixel,
+        text: String,
+        height: f32,
+    },
+    /// A page of its own, with its top left corner here.
+    Inset {
+        at: Pixel,
+        picture: Picture,
+    },
+}
+
+/// Routes laid out on a page.
 pub struct Picture {
     size: [u32; 2],
-    width: f32,
-    layers: [(Pen, Vec<Polyline>); 2],
-    dots: Vec<[f32; 2]>,
+    shapes: Vec<Shape>,
+}
+
+/// Where a scene's corners fall on the page.
+struct Frame<'a> {
+    scene: &'a Scene,
+    side: f64,
+    margin: f64,
+    /// How many times wider than usual its lines are.
+    boldness: f64,
+}
+
+impl Frame<'_> {
+    fn pixel(&self, [x, y]: Corner) -> Pixel {
+        let (Scene { view: [left, right, bottom, top], squeeze, .. }, margin) =
+            (self.scene, self.margin);
+        let longest = ((right - left) * squeeze).max(top - bottom).max(f64::MIN_POSITIVE);
+        let scaled =
+            |distance: f64| (distance / longest * (1.0 - 2.0 * margin) + margin) * self.side;
+        // Renderers fail on a line that ends very far outside the page.
+        [(x - left) * squeeze, top - y].map(|at| scaled(at).clamp(-1e6, 1e6) as f32)
+    }
+
+    /// A line in pixels, without the corners that could not be seen.
+    fn thinned(&self, line: &[Corner]) -> Vec<Pixel> {
+        let mut kept: Vec<Pixel> = line.iter().map(|&corner| self.pixel(corner)).collect();
+        let last = kept[kept.len() - 1];
+        kept.dedup_by(|b, a| (a[0] - b[0]).abs().max((a[1] - b[1]).abs()) < SHORTEST);
+        kept.extend((kept.len() == 1).then_some(last));
+        kept
+    }
+
+    /// The two barbs of an arrow, half-way along a leg.
+    fn arrow(&self, leg: [Corner; 2], size: f32) -> Vec<Pixel> {
+        let [a, b] = leg.map(|corner| self.pixel(corner));
+        let heading = (b[1] - a[1]).atan2(b[0] - a[0]);
+        let from_middle = |turn: f32| {
+            let (sin, cos) = (heading + turn).sin_cos();
+            [(a[0] + b[0]) / 2.0 + size * cos, (a[1] + b[1]) / 2.0 + size * sin]
+        };
+        [2.3, 0.0, -2.3].map(from_middle).into()
+    }
+
+    fn picture(&self) -> Picture {
+        let (scene, mut shapes) = (self.scene, Vec::new());
+        let (width, height) = (
+            (scene.line_width * self.side * self.boldness).max(0.3) as f32,
+            LETTERS * self.side as f32,
+        );
+        for layer in &scene.layers {
+            let lines = layer.paths.iter().flat_map(|path| path.split(|corner| corner[0].is_nan()));
+            let lines = lines.filter(|line| !line.is_empty()).map(|line| self.thinned(line));
+            let arrows = layer.arrows.iter().map(|&leg| self.arrow(leg, 0.4 * height));
+            shapes.push(Shape::Lines {
+                lines: lines.chain(arrows).collect(),
+                width,
+                colour: layer.colour,
+            });
+        }
+        let dot = |at: Corner, radius, colour| Shape::Dot { at: self.pixel(at), radius, colour };
+        shapes.extend(scene.dots.iter().map(|&at| dot(at, 1.5 * width, INK)));
+        shapes.extend(scene.start.map(|at| dot(at, 0.45 * height, START)));
+        for &(corner, number) in &scene.numbers {
+            let [x, y] = self.pixel(corner);
+            let at = [x + 0.35 * height, y - 0.35 * height];
+            shapes.push(Shape::Text { at, text: number.to_string(), height: 0.85 * height });
+        }
+        let far = self.pixel([scene.view[1].max(scene.view[0]), scene.view[2].min(scene.view[3])]);
+        let size = far.map(|at| {
+            (f64::from(at) + self.margin * self.side).ceil().clamp(1.0, self.side) as u32
+        });
+        Picture { size, shapes }
+    }
+}
+
+/// The outline of a box, from two opposite corners.
+fn outline([left, top]: Pixel, [right, bottom]: Pixel, width: f32) -> Shape {
+    let line = vec![[left, top], [right, top], [right, bottom], [left, bottom], [left, top]];
+    Shape::Lines { lines: vec![line], width, colour: [0; 3] }
 }
 
 impl Picture {
@@ -33,121 +133,77 @@ impl Picture {
         Output::new(path, &[".png", ".svg"])
     }
 
-    /// Lays a route out with its longer side `side` pixels, or a size that suits its cities.
+    /// Lays routes out with the longer side `side` pixels, or a size that suits their cities.
     pub fn new(drawing: &Drawing, side: Option<u32>) -> Self {
-        let suited = (5.0 * (drawing.corners.len() as f64).sqrt()).clamp(1000.0, 5000.0);
-        let (side, squeeze) = (side.map_or(suited, f64::from), drawing.squeeze());
-        let [left, right, bottom, top] = drawing.view;
-        let extent = [((right - left) * squeeze).max(0.0), (top - bottom).max(0.0)];
-        let longest = extent[0].max(extent[1]).max(f64::MIN_POSITIVE);
-        let scaled = |distance: f64| (distance / longest * (1.0 - 2.0 * MARGIN) + MARGIN) * side;
-        let pixel =
-            |[x, y]: [f64; 2]| [scaled((x - left) * squeeze) as f32, scaled(top - y) as f32];
-        let thinned = |line: &[[f64; 2]]| {
-            let mut kept: Vec<[f32; 2]> = line.iter().map(|&corner| pixel(corner)).collect();
-            let last = kept[kept.len() - 1];
-            kept.dedup_by(|b, a| (a[0] - b[0]).abs().max((a[1] - b[1]).abs()) < SHORTEST);
-            kept.extend((kept.len() == 1).then_some(last));
-            kept
-        };
-        let lines = |path: Vec<[f64; 2]>| {
-            path.split(|corner| corner[0].is_nan())
-                .filter(|line| !line.is_empty())
-                .map(thinned)
-                .collect::<Vec<_>>()
-        };
-        Self {
-            size: extent.map(|length| (scaled(length) + MARGIN * side).ceil().max(1.0) as u32),
-            width: (drawing.line_width() * side).max(0.3) as f32,
-            layers: Pen::ALL.map(|pen| (pen, drawing.paths(pen).flat_map(lines).collect())),
-            dots: drawing.dots().into_iter().map(pixel).collect(),
+        let scene = &drawing.scene(None);
+        let corners: usize = scene.layers.iter().flat_map(|layer| &layer.paths).map(Vec::len).sum();
+        let largest = if scene.inset.is_some() { 2000.0 } else { 5000.0 };
+        let side =
+            side.map_or((5.0 * (corners as f64).sqrt()).clamp(1000.0, largest).round(), f64::from);
+        let frame = Frame { scene, side, margin: MARGIN, boldness: 1.0 };
+        let mut picture = frame.picture();
+        if let Some(inset) = &scene.inset {
+            picture.add_inset(&frame, inset);
         }
+        picture.add_legend(&frame, drawing.caption());
+        picture
+    }
+
+    /// Puts an enlarged part in the top right corner, and marks where it lies.
+    fn add_inset(&mut self, frame: &Frame, scene: &Scene) {
+        let picture =
+            Frame { scene, side: (INSET * frame.side).ceil(), margin: 0.0, boldness: 1.5 }
+                .picture();
+        let ([width, height], pen) =
+            (picture.size.map(|side| side as f32), 0.001 * frame.side as f32);
+        self.size =
+            [0, 1].map(|axis| self.size[axis].max(picture.size[axis] + 2 * pen.ceil() as u32));
+        let at = [self.size[0] as f32 - width - pen.ceil(), pen.ceil()];
+        let [left, right, bottom, top] = scene.view;
+        let [near, far] = [[left, top], [right, bottom]].map(|corner| frame.pixel(corner));
+        let pointer = Shape::Lines {
+            lines: vec![vec![near, [at[0], at[1] + height]]],
+            width: pen,
+            colour: [0; 3],
+        };
+        let border = outline(at, [at[0] + width, at[1] + height], pen);
+        self.shapes.extend([
+            outline(near, far, 2.0 * pen),
+            pointer,
+            Shape::Inset { at, picture },
+            border,
+        ]);
+    }
+
+    /// Writes the caption along the lower margin, and after it what each colour means.
+    fn add_legend(&mut self, frame: &Frame, caption: String) {
+        /// The width of a letter, over its height.
+        const ADVANCE: f32 = 0.62;
+        let height = LETTERS * frame.side as f32;
+        let (mut x, y) = (height, self.size[1] as f32 - 0.5 * height);
+        let labelled =
+            frame.scene.layers.iter().rev().filter_map(|layer| Some((layer.colour, layer.label?)));
+        let keys = labelled.chain(frame.scene.start.map(|_| (START, "start")));
+        for (colour, text) in
+            [(None, caption)].into_iter().chain(keys.map(|key| (Some(key.0), key.1.into())))
+        {
+            let (at, letters) = ([x - 0.6 * height, y - 0.33 * height], text.len() as f32);
+            self.shapes.extend(colour.map(|colour| Shape::Dot {
+                at,
+                radius: 0.35 * height,
+                colour,
+            }));
+            self.shapes.push(Shape::Text { at: [x, y], text, height });
+            x += height * (ADVANCE * letters + 2.0);
+        }
+        self.size[0] = self.size[0].max(x.min(frame.side as f32) as u32);
     }
 
     /// Writes the picture in the format of the output's ending.
     pub fn save(&self, output: &Output, title: &str) -> Result<()> {
-        output.write(|out| {
-            if output.ending == ".png" {
-                Ok(out.write_all(&self.png()?)?)
-            } else {
-                self.svg(out, title)
-            }
+        output.write(|out| match output.ending.as_str() {
+            ".png" => Ok(out.write_all(&self.png()?)?),
+            _ => Ok(self.svg(out, title)?),
         })
-    }
-
-    pub fn png(&self) -> Result<Vec<u8>> {
-        // The page, and the encoder's two copies of it.
-        memory::require_room(
-            12 * u64::from(self.size[0]) * u64::from(self.size[1]),
-            "the picture",
-        )?;
-        let mut page = Pixmap::new(self.size[0], self.size[1])
-            .ok_or_else(|| invalid!("the picture is too large"))?;
-        page.fill(Color::WHITE);
-        let paint = |[red, green, blue]: [u8; 3]| {
-            let mut paint = Paint::default();
-            paint.set_color_rgba8(red, green, blue, 255);
-            paint
-        };
-        let stroke = Stroke { width: self.width, line_join: LineJoin::Round, ..Stroke::default() };
-        let (place, ink) = (Transform::identity(), paint(Pen::Ink.colour()));
-        for (pen, lines) in &self.layers {
-            for line in lines {
-                let mut path = PathBuilder::new();
-                path.move_to(line[0][0], line[0][1]);
-                line[1..].iter().for_each(|&[x, y]| path.line_to(x, y));
-                if let Some(path) = path.finish() {
-                    page.stroke_path(&path, &paint(pen.colour()), &stroke, place, None);
-                }
-            }
-        }
-        let circle = |&[x, y]: &[f32; 2]| PathBuilder::from_circle(x, y, 1.5 * self.width);
-        for dot in self.dots.iter().filter_map(circle) {
-            page.fill_path(&dot, &ink, tiny_skia::FillRule::Winding, place, None);
-        }
-        page.encode_png().map_err(|error| invalid!("cannot encode the picture: {error}"))
-    }
-
-    fn svg(&self, out: &mut dyn Write, title: &str) -> Result<()> {
-        // Whole tenths of a pixel keep the file small.
-        let tenths = |point: [f32; 2]| point.map(|value| (10.0 * value).round() as i32);
-        let ([width, height], pen) = (self.size, 10.0 * self.width);
-        let forbidden =
-            |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
-        let title = title
-            .replace(forbidden, " ")
-            .replace('&', "&amp;")
-            .replace('<', "&lt;")
-            .replace('>', "&gt;");
-        writeln!(
-            out,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width}0 {height}0">"#
-        )?;
-        writeln!(out, r#"<title>{title}</title><rect width="100%" height="100%" fill="white"/>"#)?;
-        for (kind, lines) in &self.layers {
-            writeln!(
-                out,
-                r#"<g fill="none" stroke="{}" stroke-width="{pen:.1}" stroke-linejoin="round">"#,
-                kind.hex()
-            )?;
-            for line in lines {
-                let [x, y] = tenths(line[0]);
-                write!(out, r#"<path d="M{x} {y}l"#)?;
-                for [from, to] in line.windows(2).map(|pair| [tenths(pair[0]), tenths(pair[1])]) {
-                    write!(out, " {} {}", to[0] - from[0], to[1] - from[1])?;
-                }
-                writeln!(out, r#""/>"#)?;
-            }
-            writeln!(out, "</g>")?;
-        }
-        for [x, y] in self.dots.iter().map(|&dot| tenths(dot)) {
-            writeln!(
-                out,
-                r#"<circle cx="{x}" cy="{y}" r="{:.0}" fill="{}"/>"#,
-                1.5 * pen,
-                Pen::Ink.hex()
-            )?;
-        }
-        Ok(writeln!(out, "</svg>")?)
     }
 }

@@ -20,7 +20,8 @@ use crate::stream::{self, Content, Stream};
 
 /// Reads a file, or standard input for `-`. It gives up once `interrupted` says so.
 pub fn read(path: &Path, options: &ReadOptions, interrupted: &dyn Fn() -> bool) -> Result<Input> {
-    let parsed = stream::open(path, interrupted).and_then(|stream| parse(stream, options));
+    let parsed =
+        stream::open(path, interrupted).and_then(|stream| parse_file(stream, Some(path), options));
     let explain = |error| match error {
         Error::Invalid(_) => foreign::by_ending(path).unwrap_or(error),
         _ => error,
@@ -35,8 +36,14 @@ pub fn read(path: &Path, options: &ReadOptions, interrupted: &dyn Fn() -> bool) 
 
 /// Reads TSPLIB, a table, a batch or `.npy`, each plain or gzipped.
 pub fn parse(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {
+    parse_file(stream, None, options)
+}
+
+fn parse_file(stream: Stream<'_>, file: Option<&Path>, options: &ReadOptions) -> Result<Input> {
     let input = stream::identify(stream, |content| match content {
-        Content::Npy(stream) => read_array(stream, options),
+        Content::Npy(stream) => {
+            read_array(stream, file.filter(|&file| file != stream::STDIN), options)
+        }
         Content::Binary(head) => Err(foreign::binary(&head)),
         Content::Text(text) => match foreign::text(text.head()) {
             Some(refusal) => Err(refusal),
@@ -67,7 +74,7 @@ pub fn parse(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {
     Ok(input)
 }
 
-fn read_array(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {
+fn read_array(stream: Stream<'_>, file: Option<&Path>, options: &ReadOptions) -> Result<Input> {
     require!(options.columns.is_empty(), "columns apply to tables, not to .npy");
     let (array, metric) = (npy::Array::open(stream)?, options.metric.unwrap_or(Metric::EUCLIDEAN));
     let shape = array.shape.clone();
@@ -76,18 +83,24 @@ fn read_array(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {
         let is_doubtful = rows == width || width == 4 || (rows <= 3 && width > 3);
         let is_plain = options.kind.is_none() && Vectors::suit(width, metric) && !is_doubtful;
         if options.asks_for_vectors() || is_plain {
-            return Input::of_coordinates(array.numbers()?, width, metric);
+            return Input::of_coordinates(array.numbers(file)?, width, metric);
         }
+    }
+    match (options.kind, &shape[..]) {
+        (None | Some(Kind::Points), &[rows, width @ (2 | 3)]) => {
+            let numbers = array.numbers(file)?;
+            if options.kind.is_none() && (rows, width) == (3, 3) {
+                table::refuse_a_small_matrix(&numbers.widened())?;
+            }
+            return Input::of_rows(numbers, width, metric);
+        }
+        (Some(Kind::Strokes), &[_, 4] | &[_, 2, 2]) => {
+            return Input::of_rows(array.numbers(file)?, 4, metric);
+        }
+        _ => {}
     }
     let values = array.values(|value| value)?;
     match (options.kind, &shape[..]) {
-        (None | Some(Kind::Points), &[rows, width @ (2 | 3)]) => {
-            if options.kind.is_none() && (rows, width) == (3, 3) {
-                table::refuse_a_small_matrix(&values)?;
-            }
-            Input::of_rows(values, width, metric)
-        }
-        (Some(Kind::Strokes), &[_, 4] | &[_, 2, 2]) => Input::of_rows(values, 4, metric),
         (None | Some(Kind::Points), &[_, cities, width @ (2 | 3)]) if cities > 2 => {
             batch::of(values.chunks(cities * width).map(|one| Ok(one.to_vec())), width, metric)
         }

@@ -3,6 +3,7 @@
 pub mod checkpoint;
 mod ids;
 mod list;
+pub mod numbered;
 pub mod reader;
 mod rows;
 pub mod walk;

@@ -91,7 +91,7 @@ fn by_cells(listed: &Input, original: Option<&Rows>, problem: &Problem) -> Resul
             |at: usize| cells(at).map(|cell| cell.strip_prefix(b"'").unwrap_or(cell).trim_ascii());
         let mut order: Vec<usize> = (0..side.len()).collect();
         order.sort_by(|&a, &b| {
-            let by_place = side.coordinates(a).partial_cmp(side.coordinates(b));
+            let by_place = side.coordinates(a).partial_cmp(&side.coordinates(b));
             by_place.unwrap_or(Ordering::Equal).then_with(|| plain(a).cmp(plain(b)))
         });
         order

@@ -130,7 +130,7 @@ impl BatchFile {
             problems.iter().zip(solutions).try_for_each(|(problem, Solution { tour, .. })| {
                 let mut line = Vec::new();
                 let places = (0..tour.len()).flat_map(|city| problem.coordinates(city));
-                write_line(&mut line, places.copied(), b' ');
+                write_line(&mut line, places, b' ');
                 line.splice(line.len() - 1.., *b" output ");
                 let back = tour.first().filter(|_| !problem.route.is_path());
                 write_line(
@@ -210,7 +210,7 @@ fn write_rows(
     for batch in tour.chunks(BATCH) {
         let cities = || batch.iter().map(|&city| city as usize);
         let places = cities().filter(|_| made_up).flat_map(|city| problem.coordinates(city));
-        let places: Vec<f64> = places.copied().collect();
+        let places: Vec<f64> = places.collect();
         let (width, rows) = (places.len() / batch.len(), rows.map(|rows| rows.select(batch)));
         for (at, city) in cities().enumerate() {
             let id = made_up.then_some((city + origin.base) as f64);

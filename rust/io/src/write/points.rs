@@ -1,48 +1,61 @@
-//! Writes generated points, in the format that the file's ending names.
+//! Writes generated points as they come, in the format that the file's ending names.
 
 use std::path::Path;
 
-use claec_tsp_core::Points;
-
 use super::Output;
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::npy;
 use crate::text::{one_line, write_line};
 
-/// Writes points as `.tsp`, `.csv` or `.npy`. They are made only once the path has been checked.
+/// Points between two looks at `interrupted`.
+const POLL: usize = 1 << 16;
+
+/// Writes `count` points in the plane as `.tsp`, `.csv` or `.npy`; the last in 32 bits if `single`.
 pub fn write_points(
     path: &Path,
     name: &str,
-    points: impl FnOnce() -> Result<Points<'static>>,
+    (count, single): (usize, bool),
+    points: impl Iterator<Item = [f64; 2]>,
+    interrupted: &dyn Fn() -> bool,
 ) -> Result<()> {
     let output = Output::new(path, &[".tsp", ".csv", ".npy"])?;
-    let points = points()?;
-    let (count, width) = (points.len(), points.dimensions());
+    require!(!single || output.ending == ".npy", "only .npy has a number type");
+    output.require_space(8 * count as u64)?;
+    let points = (0..).zip(points).take_while(|(city, _)| city % POLL > 0 || !interrupted());
     output.write(|out| {
-        let tsplib = output.ending == ".tsp";
-        match output.ending.as_str() {
-            ".npy" => {
-                return npy::write(
-                    out,
-                    &[count as u64, width as u64],
-                    points.coordinates().iter().copied(),
-                );
+        let written = if output.ending == ".npy" {
+            let (shape, values) = ([count as u64, 2], points.flat_map(|point| point.1));
+            match single {
+                true => npy::write(out, &shape, values.map(|value| value as f32)),
+                false => npy::write(out, &shape, values),
             }
-            ".csv" => writeln!(out, "{}", ["x", "y", "z"][..width].join(","))?,
-            _ => {
-                let (name, metric) = (one_line(name), points.metric().name(width));
-                write!(out, "NAME : {name}\nTYPE : TSP\nDIMENSION : {count}\n")?;
-                write!(out, "EDGE_WEIGHT_TYPE : {metric}\nNODE_COORD_SECTION\n")?;
-            }
-        }
-        let mut line = Vec::new();
-        for city in 0..count {
-            line.clear();
-            let id = tsplib.then_some(city as f64 + 1.0);
-            let values = id.iter().chain(points.row(city)).copied();
-            write_line(&mut line, values, if tsplib { b' ' } else { b',' });
-            out.write_all(&line)?;
-        }
-        Ok(out.write_all(if tsplib { b"EOF\n" } else { b"" })?)
+        } else {
+            write_text(out, (output.ending == ".tsp").then_some((name, count)), points)
+        };
+        require!(!interrupted(), "interrupted; nothing was written");
+        written
     })
+}
+
+/// TSPLIB, if there is a name and a count for its header, and else CSV.
+fn write_text(
+    out: &mut dyn std::io::Write,
+    tsplib: Option<(&str, usize)>,
+    points: impl Iterator<Item = (usize, [f64; 2])>,
+) -> Result<()> {
+    match tsplib {
+        Some((name, count)) => {
+            write!(out, "NAME : {}\nTYPE : TSP\nDIMENSION : {count}\n", one_line(name))?;
+            write!(out, "EDGE_WEIGHT_TYPE : EUC_2D\nNODE_COORD_SECTION\n")?;
+        }
+        None => writeln!(out, "x,y")?,
+    }
+    let mut line = Vec::new();
+    for (city, point) in points {
+        line.clear();
+        let id = tsplib.map(|_| city as f64 + 1.0);
+        write_line(&mut line, id.into_iter().chain(point), if id.is_some() { b' ' } else { b',' });
+        out.write_all(&line)?;
+    }
+    Ok(out.write_all(if tsplib.is_some() { b"EOF\n" } else { b"" })?)
 }

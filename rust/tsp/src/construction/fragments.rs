@@ -3,6 +3,7 @@
 
 use crate::geometry::neighbours::{ABSENT, Neighbours};
 use crate::support::node::ordered;
+use crate::support::radix::sort_by_top_bits;
 
 const NONE: u32 = u32::MAX;
 /// Neighbours offered to each end of a path in one pass.
@@ -44,7 +45,7 @@ impl Fragments {
             .zip(0..)
             .map(|(weight, number)| u64::from(ordered(weight) >> 8) << 40 | number)
             .collect();
-        sort_by_weight(&mut keys);
+        sort_by_top_bits(&mut keys);
         keys.into_iter().for_each(|key| self.offer(edge((key << 24 >> 24) as usize)));
     }
 
@@ -94,26 +95,5 @@ impl Fragments {
         let mut order = Vec::with_capacity(self.links.len());
         order.extend(std::iter::successors(Some(first), step));
         (order, left)
-    }
-}
-
-/// Sorts by the top 24 bits, in three passes of a radix sort.
-fn sort_by_weight(keys: &mut Vec<u64>) {
-    if keys.len() < 256 {
-        return keys.sort_unstable();
-    }
-    let mut counts = [[0_usize; 256]; 3];
-    for key in keys.iter() {
-        (0..3).for_each(|pass| counts[pass][usize::from((key >> (40 + 8 * pass)) as u8)] += 1);
-    }
-    let mut sorted = vec![0; keys.len()];
-    for (pass, places) in counts.iter_mut().enumerate() {
-        places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
-        for &key in keys.iter() {
-            let place = &mut places[usize::from((key >> (40 + 8 * pass)) as u8)];
-            sorted[*place] = key;
-            *place += 1;
-        }
-        std::mem::swap(keys, &mut sorted);
     }
 }

@@ -3,13 +3,13 @@
 pub mod cluster;
 mod contacts;
 pub mod cut;
-mod join;
+pub mod join;
 mod paper;
 mod partition;
 pub mod round;
 pub mod scope;
 pub mod uncross;
-mod weave;
+pub mod weave;
 
 use self::cut::Windows;
 use self::round::Merge;

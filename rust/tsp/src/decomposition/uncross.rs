@@ -19,9 +19,16 @@ use crate::support::union_find::UnionFind;
 
 /// Consecutive edges under one box of the search tree. Fewer search faster, and take more memory.
 const GROUP: usize = 24;
+/// The same where only a few edges search.
+const WIDE_GROUP: usize = 64;
 
-pub fn uncross(instance: &Instance, mut order: Vec<u32>, stop: &Stop) -> Vec<u32> {
-    let mut changed: Option<BitSet> = None;
+/// With `changed`, only the edges at those nodes can cross any other.
+pub fn uncross(
+    instance: &Instance,
+    mut order: Vec<u32>,
+    mut changed: Option<BitSet>,
+    stop: &Stop,
+) -> Vec<u32> {
     let mut rng = fastrand::Rng::with_seed(0);
     while !stop.is_due() {
         let mut crossings = crossings(instance, &order, changed.as_ref(), stop);
@@ -35,9 +42,9 @@ pub fn uncross(instance: &Instance, mut order: Vec<u32>, stop: &Stop) -> Vec<u32
             !gone.contains(&a) && !gone.contains(&b) && gone.insert(a) && gone.insert(b)
         });
         let changed = changed.insert(BitSet::default());
-        gone.iter().for_each(|place| {
-            [0, 1].iter().for_each(|step| changed.insert(order[(place + step) % order.len()]))
-        });
+        changed.extend(
+            gone.iter().flat_map(|&place| [place, place + 1]).map(|at| order[at % order.len()]),
+        );
         order = Subtours::single(order).exchange(&keep_whole(&crossings)).order;
     }
     order
@@ -68,10 +75,11 @@ fn crossings(
     changed: Option<&BitSet>,
     stop: &Stop,
 ) -> Vec<[usize; 2]> {
-    let places = |group: usize| group * GROUP..order.len().min((group + 1) * GROUP);
+    let size = if changed.is_some() { WIDE_GROUP } else { GROUP };
+    let places = |group: usize| group * size..order.len().min((group + 1) * size);
     let points = |group: usize| instance.points(order, places(group).start..places(group).end + 1);
     let mut levels =
-        vec![par::map(order.len().div_ceil(GROUP), |group| Bounds::around(points(group)))];
+        vec![par::map(order.len().div_ceil(size), |group| Bounds::around(points(group)))];
     while let Some(level) = levels.last().filter(|level| level.len() > 1) {
         levels.push(level.chunks(2).map(|pair| pair[0].union(pair[pair.len() - 1])).collect());
     }
@@ -108,10 +116,8 @@ fn crossings(
                 continue;
             }
             let others = edges_within(index, &points(index), own);
-            for (rank, (a, ends, around)) in
-                edges_within(group, &own_points, bounds).into_iter().enumerate()
-            {
-                let others = others.iter().skip(if index == group { rank + 1 } else { 0 });
+            for (a, ends, around) in edges_within(group, &own_points, bounds) {
+                let others = others.iter().filter(|other| index != group || other.0 > a);
                 let near =
                     others.filter(|other| overlap(&around, &other.2) & (a.abs_diff(other.0) > 1));
                 found.extend(near.filter(|other| cross(ends, other.1)).map(|other| [a, other.0]));

@@ -22,7 +22,7 @@ pub struct Exchange {
 pub struct Subtours {
     pub order: Vec<u32>,
     /// Where each subtour ends.
-    ends: Vec<usize>,
+    pub ends: Vec<usize>,
 }
 
 impl Subtours {

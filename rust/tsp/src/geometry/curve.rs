@@ -6,24 +6,13 @@
 use super::Bounds;
 use crate::geometry::metric::Point;
 use crate::support::par;
+use crate::support::radix::sort_by_top_bits;
 
 /// Sorts `ids` along the curve. Returns the places whose point equals the one before.
 pub fn sort(ids: &mut [u32], points: &(impl Fn(&[u32]) -> Vec<Point> + Sync)) -> Vec<u32> {
     let parts = par::map_ranges(ids.len(), |range| Bounds::around(points(&ids[range])));
     let bounds = parts.into_iter().fold(Bounds::EMPTY, Bounds::union);
-    let extent = bounds.extent();
-    let side = extent.into_iter().fold(0.0, f64::max);
-    if side == 0.0 {
-        return (1..ids.len() as u32).collect();
-    }
-    let cell = |at: Point| {
-        let grid: [u16; 3] =
-            std::array::from_fn(|i| ((at[i] - bounds.low[i]) / side * 65535.0) as u16);
-        match extent[2] {
-            0.0 => fast_hilbert::xy2h(grid[0], grid[1], 16),
-            _ => spread(grid[0]) << 2 | spread(grid[1]) << 1 | spread(grid[2]),
-        }
-    };
+    let Some(cell) = cells(bounds) else { return (1..ids.len() as u32).collect() };
     let mut keys = vec![0_u64; ids.len()];
     par::fill(&mut keys, |first, keys| {
         let ids = &ids[first..][..keys.len()];
@@ -49,6 +38,29 @@ pub fn sort(ids: &mut [u32], points: &(impl Fn(&[u32]) -> Vec<Point> + Sync)) ->
         sort(cell, points).into_iter().map(|at| at + *place).collect::<Vec<_>>()
     });
     repeats.concat()
+}
+
+/// The places of some points along the curve, to one cell of its grid. That is quicker than [`sort`].
+pub fn rough_order(points: &[Point]) -> Vec<u32> {
+    let cell = cells(Bounds::around(points.iter().copied()));
+    let key = |(&at, place)| u64::from(cell.as_ref().map_or(0, |cell| cell(at))) << 32 | place;
+    let mut keys = points.iter().zip(0..).map(key).collect();
+    sort_by_top_bits(&mut keys);
+    keys.into_iter().map(|key| key as u32).collect()
+}
+
+/// How far along the curve each point in a box lies, unless the box is one point.
+fn cells(bounds: Bounds) -> Option<impl Fn(Point) -> u32 + Sync> {
+    let extent = bounds.extent();
+    let side = extent.into_iter().fold(0.0, f64::max);
+    (side > 0.0).then_some(move |at: Point| {
+        let grid: [u16; 3] =
+            std::array::from_fn(|i| ((at[i] - bounds.low[i]) / side * 65535.0) as u16);
+        match extent[2] {
+            0.0 => fast_hilbert::xy2h(grid[0], grid[1], 16),
+            _ => (spread(grid[0]) << 2 | spread(grid[1]) << 1 | spread(grid[2])) << 2,
+        }
+    })
 }
 
 /// The top ten bits of `value`, two zeros between each.

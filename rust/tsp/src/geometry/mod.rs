@@ -1,6 +1,7 @@
 //! Spatial structures that know nothing of tours.
 
 pub mod art;
+pub mod boxes;
 pub mod curve;
 pub mod kdtree;
 pub mod metric;
@@ -44,7 +45,7 @@ pub fn greater(new: f64, held: f64) -> f64 {
 }
 
 /// An axis-aligned box.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Bounds {
     pub low: Point,
     pub high: Point,
@@ -77,6 +78,14 @@ impl Bounds {
         let (extent, mut axes) = (self.extent(), [0, 1, 2]);
         axes.sort_by(|&a, &b| extent[b].total_cmp(&extent[a]));
         axes
+    }
+
+    /// How far inside the box a point lies.
+    #[inline]
+    pub fn depth(&self, point: Point) -> f64 {
+        let along =
+            |axis: usize| lesser(point[axis] - self.low[axis], self.high[axis] - point[axis]);
+        lesser(lesser(along(0), along(1)), along(2))
     }
 
     /// How far `point` lies outside the box along each axis.

@@ -1,6 +1,9 @@
 //! Whether a route makes sense, and whether a sequence of cities follows it.
 
+use std::collections::HashMap;
+
 use super::problem::{Cities, Problem};
+use crate::support::bit_set::BitSet;
 use crate::support::error::{Result, require};
 
 impl Problem<'_> {
@@ -38,11 +41,13 @@ impl Problem<'_> {
     /// Refuses a sequence that is no permutation of the cities, or misses an end or a fixed edge.
     /// Messages call it `name`, and count cities and rows from `base`.
     pub fn check_tour(&self, tour: &[u32], name: &str, base: usize) -> Result<()> {
-        const UNSEEN: u32 = u32::MAX;
         self.check_route()?;
         let (route, cities) = (&self.route, self.len());
         require!(tour.len() == cities, "{name} has {} cities, not {cities}", tour.len());
-        let mut rows = vec![UNSEEN; cities];
+        let (mut seen, mut fixed) = (BitSet::default(), BitSet::default());
+        fixed.extend(route.fixed_edges.iter().flatten().map(|&city| city as u32));
+        // The row of each city at a fixed edge.
+        let mut rows = HashMap::new();
         for (row, &city) in tour.iter().enumerate() {
             let (shown_row, shown) = (row + base, city as usize + base);
             let last = cities - 1 + base;
@@ -50,26 +55,28 @@ impl Problem<'_> {
                 shown <= last,
                 "{name}: entry {shown_row} is city {shown}, but cities are {base} to {last}"
             );
-            let first = std::mem::replace(&mut rows[city as usize], row as u32);
             require!(
-                first == UNSEEN,
+                seen.insert(city),
                 "{name}: city {shown} stands twice, as entries {} and {shown_row}",
-                first as usize + base
+                tour.iter().take_while(|&&other| other != city).count() + base
             );
+            if fixed.contains(city) {
+                rows.insert(city as usize, row);
+            }
         }
         let start = route.start.filter(|_| route.is_path());
         for (verb, city, row) in [("start", start, 0), ("end", route.end, cities.max(1) - 1)] {
             if let Some(city) = city {
                 require!(
-                    rows[city] as usize == row,
+                    tour[row] as usize == city,
                     "{name} must {verb} at city {}, counting from {base}",
                     city + base
                 );
             }
         }
         let leads = |a: usize, b: usize| {
-            rows[a] + 1 == rows[b]
-                || (!route.is_path() && rows[b] == 0 && rows[a] as usize == cities - 1)
+            rows[&a] + 1 == rows[&b]
+                || (!route.is_path() && rows[&b] == 0 && rows[&a] == cities - 1)
         };
         for &[a, b] in &route.fixed_edges {
             require!(

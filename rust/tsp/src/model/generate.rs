@@ -66,21 +66,32 @@ impl Subtractive {
     }
 }
 
-/// The x and y of `cities` points, all whole numbers. Seeds count modulo 10⁹.
-pub fn generate(layout: Layout, cities: usize, seed: u64) -> Result<Vec<f64>> {
+/// The x and y of `cities` points, all whole numbers, one point at a time. Seeds count modulo 10⁹.
+pub fn generated(
+    layout: Layout,
+    cities: usize,
+    seed: u64,
+) -> Result<impl Iterator<Item = [f64; 2]>> {
     require!(cities <= MAX_CITIES, "at most {MAX_CITIES} cities can be generated, not {cities}");
-    memory::require_room(17 * cities as u64, format_args!("generating {cities} cities"))?;
     let mut random = Subtractive::new(seed);
-    if layout == Layout::Uniform {
-        return Ok((0..2 * cities).map(|_| (random.draw() / 1000) as f64).collect());
-    }
+    let count = if layout == Layout::Uniform { 0 } else { (cities / 100).max(1) };
+    memory::require_room(16 * count as u64, format_args!("generating {cities} cities"))?;
     let centre = |_| [(); 2].map(|()| (random.fraction() * SIDE).trunc());
-    let centres: Vec<[f64; 2]> = (0..(cities / 100).max(1)).map(centre).collect();
+    let centres: Vec<[f64; 2]> = (0..count).map(centre).collect();
     let scale = 1.0 / (cities as f64).sqrt();
-    let city = |_| {
+    Ok((0..cities).map(move |_| {
+        if layout == Layout::Uniform {
+            return [(); 2].map(|()| (random.draw() / 1000) as f64);
+        }
         let centre = centres[(random.fraction() * centres.len() as f64) as usize];
         let offsets = random.normals();
         [0, 1].map(|axis| centre[axis] + (offsets[axis] * scale * SIDE).trunc())
-    };
-    Ok((0..cities).map(city).collect::<Vec<_>>().into_flattened())
+    }))
+}
+
+/// The same as one array.
+pub fn generate(layout: Layout, cities: usize, seed: u64) -> Result<Vec<f64>> {
+    let points = generated(layout, cities, seed)?;
+    memory::require_room(16 * cities as u64, format_args!("generating {cities} cities"))?;
+    Ok(points.collect::<Vec<_>>().into_flattened())
 }

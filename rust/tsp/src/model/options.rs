@@ -3,13 +3,15 @@
 //! [`Options`] is the one definition: the command's flags and their help are derived from it, and
 //! Python's keywords are read into it by name.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::support::error::{Result, require};
 use crate::support::named::named;
 
 /// The most threads that a run starts.
 pub const MAX_THREADS: usize = 4096;
+/// The fewest cities that a region may be asked to hold.
+const LEAST_REGION: usize = 1_000;
 
 named! {
     /// A budget of work, not of time.
@@ -48,7 +50,7 @@ named! {
     }
 }
 
-#[derive(Clone, Debug, Deserialize, clap::Args)]
+#[derive(Clone, Debug, Serialize, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
     /// Work to spend: fast, balanced (the default), high or max
@@ -79,6 +81,9 @@ pub struct Options {
     /// Threads to use [default: all cores]
     #[arg(long)]
     pub threads: Option<usize>,
+    /// Cities in a region. Points enough for four are solved region by region [default: 1000000]
+    #[arg(long, value_name = "CITIES")]
+    pub region_size: Option<usize>,
     /// Go on until the tour is proven optimal, or the time limit ends
     #[arg(long)]
     pub exact: bool,
@@ -103,6 +108,7 @@ impl Default for Options {
             cla_ec: true,
             seed: 0,
             threads: None,
+            region_size: None,
             exact: false,
             lower_bound: false,
             initial: Vec::new(),
@@ -145,7 +151,19 @@ impl Options {
                 "threads must be from 1 to {MAX_THREADS}; got {threads}"
             );
         }
+        if let Some(size) = self.region_size {
+            require!(
+                size >= LEAST_REGION,
+                "region_size must be at least {LEAST_REGION}; got {size}"
+            );
+        }
         Ok(())
+    }
+
+    /// Only what says how to search, and how long: for a part of the problem.
+    pub(crate) fn of_search(&self) -> Self {
+        let Self { effort, time_limit, method, cla_ec, seed, .. } = *self;
+        Self { effort, time_limit, method, cla_ec, seed, ..Self::default() }
     }
 
     /// The threads asked for, or else the machine's cores.

@@ -6,7 +6,7 @@ use super::route::Route;
 use crate::geometry::metric::{Metric, Norm, Rounding};
 use crate::source::graph::Graph;
 use crate::source::matrix::Matrix;
-use crate::source::points::{PointSource, Points};
+use crate::source::points::{PointSource, Points, Row};
 use crate::source::sparse::{Implicit, SparseSource};
 use crate::source::vectors::Vectors;
 use crate::source::{Site, Source};
@@ -14,7 +14,7 @@ use crate::source::{Site, Source};
 /// The things to visit.
 #[derive(Clone, Debug)]
 pub enum Cities<'a> {
-    Points(Points<'a>),
+    Points(Points),
     Matrix(Matrix<'a>),
     Vectors(Vectors),
     /// The cities are its stops.
@@ -22,9 +22,9 @@ pub enum Cities<'a> {
     /// Stroke `i` runs from point `2i` to point `2i + 1`. Only travel between strokes costs.
     /// The pen starts at `home`, if there is one.
     Strokes {
-        ends: Points<'a>,
+        ends: Points,
         reversible: bool,
-        home: Option<Points<'a>>,
+        home: Option<Points>,
     },
 }
 
@@ -34,7 +34,7 @@ pub struct Problem<'a> {
     pub cities: Cities<'a>,
     pub route: Route,
     /// Where to draw the cities of a matrix. They have no part in any cost.
-    pub display: Option<Points<'a>>,
+    pub display: Option<Points>,
     /// What messages call the cities, if not by their numbers.
     pub names: Option<Arc<[String]>>,
 }
@@ -73,7 +73,7 @@ impl Problem<'_> {
     }
 
     /// The coordinates behind the cities, if there are any.
-    pub fn points(&self) -> Option<&Points<'_>> {
+    pub fn points(&self) -> Option<&Points> {
         match &self.cities {
             Cities::Points(points) | Cities::Strokes { ends: points, .. } => Some(points),
             _ => None,
@@ -92,6 +92,12 @@ impl Problem<'_> {
     /// About the number of nodes that the search sees: two a city where direction matters.
     pub(crate) fn nodes(&self) -> usize {
         self.len() << usize::from(self.has_strokes() || self.is_directed())
+    }
+
+    /// Whether so many edges are fixed that a cluster cannot build a good subtour of its own: too
+    /// many of its cities have their mates in other clusters. One in a thousand does no harm.
+    pub(crate) fn has_many_fixed_edges(&self) -> bool {
+        self.has_strokes() || self.route.fixed_edges.len() > 100 + self.len() / 1_000
     }
 
     /// Whether each city is a stroke, which is entered at one site and left at another.
@@ -160,14 +166,11 @@ impl Problem<'_> {
     }
 
     /// The coordinates of a city, those of a stroke's start and then its end, or none.
-    pub fn coordinates(&self, city: usize) -> &[f64] {
-        let width = self.coordinate_count();
-        self.points().map_or(&[], |points| &points.coordinates()[city * width..][..width])
-    }
-
-    fn coordinate_count(&self) -> usize {
+    pub fn coordinates(&self, city: usize) -> Row {
         let ends = 1 + usize::from(self.has_strokes());
-        self.points().map_or(0, |points| ends * points.dimensions())
+        let of =
+            |points: &Points| (0..ends).flat_map(|end| points.row(ends * city + end)).collect();
+        self.points().map_or_else(Row::new, of)
     }
 
     /// A name for each of a city's [`Self::coordinates`].
@@ -191,15 +194,13 @@ impl Cities<'_> {
     /// The same cities, without a copy of their numbers.
     pub fn borrowed(&self) -> Cities<'_> {
         match self {
-            Self::Points(points) => Cities::Points(points.borrowed()),
+            Self::Points(points) => Cities::Points(points.clone()),
             Self::Matrix(matrix) => Cities::Matrix(matrix.borrowed()),
             Self::Vectors(vectors) => Cities::Vectors(vectors.clone()),
             Self::Graph(graph) => Cities::Graph(graph.clone()),
-            Self::Strokes { ends, reversible, home } => Cities::Strokes {
-                ends: ends.borrowed(),
-                reversible: *reversible,
-                home: home.clone(),
-            },
+            Self::Strokes { ends, reversible, home } => {
+                Cities::Strokes { ends: ends.clone(), reversible: *reversible, home: home.clone() }
+            }
         }
     }
 }

@@ -80,7 +80,7 @@ impl RouteOptions {
             end: self.end,
             fixed_edges: [&given.route.fixed_edges[..], &self.fixed_edges].concat(),
         };
-        let display = given.display.as_ref().map(Points::borrowed);
+        let display = given.display.clone();
         Ok(Problem { cities, route, display, names: given.names.clone() })
     }
 }

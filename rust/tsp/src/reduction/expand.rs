@@ -36,7 +36,8 @@ impl Instance<'_> {
         self.orient(self.restore(order))
     }
 
-    fn orient(&self, mut nodes: Vec<u32>) -> (Vec<u32>, Vec<bool>) {
+    /// The same for a tour in which no node is set aside.
+    pub fn orient(&self, mut nodes: Vec<u32>) -> (Vec<u32>, Vec<bool>) {
         let route = &self.problem.route;
         let first = match self.terminals {
             Some(_) => self.real,

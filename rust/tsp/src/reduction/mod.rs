@@ -86,7 +86,7 @@ impl<'a> Instance<'a> {
     }
 
     /// The nodes of a problem, with none set aside and no mates yet.
-    fn unreduced(problem: &'a Problem<'a>, searched: bool) -> Self {
+    pub fn unreduced(problem: &'a Problem<'a>, searched: bool) -> Self {
         let directed = problem.is_directed();
         let paired = directed || problem.has_strokes();
         let terminals = match (problem.home(), problem.route.is_path()) {
@@ -224,12 +224,9 @@ impl<'a> Instance<'a> {
         self.mates.get(node as usize).copied().unwrap_or(NONE)
     }
 
-    /// Whether so many edges are fixed that a cluster cannot build a good subtour of its own: too
-    /// many of its nodes have their mates in other clusters. One in a thousand does no harm.
+    /// See [`Problem::has_many_fixed_edges`]. It matters only where there are clusters.
     pub fn has_many_fixed_edges(&self) -> bool {
-        self.is_spatial()
-            && (self.paired
-                || self.problem.route.fixed_edges.len() > 100 + self.real as usize / 1_000)
+        self.is_spatial() && self.problem.has_many_fixed_edges()
     }
 
     pub fn has_mates(&self) -> bool {
@@ -286,6 +283,11 @@ impl<'a> Instance<'a> {
     /// The length of the fixed edges, which every tour has.
     pub fn constant_length(&self) -> f64 {
         self.constant.length()
+    }
+
+    /// Lengthens every tour, for edges that the problem does not show.
+    pub fn add_constant(&mut self, length: f64) {
+        self.constant = self.constant.plus(length);
     }
 
     pub fn score(&self, order: &[u32]) -> Score {

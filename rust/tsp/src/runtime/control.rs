@@ -53,6 +53,8 @@ pub(crate) struct Run<'a> {
     /// The first tour, then each round that shortened it.
     pub history: Vec<Progress>,
     pub executor_failure: Option<String>,
+    /// Where the run shares another's threads, how many of them it can count on.
+    pub shared_threads: Option<usize>,
     pool: std::rc::Rc<Pool>,
     time_limit: Option<f64>,
     target: Option<f64>,
@@ -74,6 +76,7 @@ impl<'a> Run<'a> {
             },
             history: Vec::new(),
             executor_failure: None,
+            shared_threads: None,
             pool: Pool::new(threads)?.into(),
             time_limit: options.time_limit,
             target: options.target,
@@ -141,18 +144,32 @@ impl<'a> Run<'a> {
         self.progress.round += 1;
     }
 
-    /// Saves the tour that `best` makes, if there is a checkpoint and its interval has passed.
-    pub fn checkpoint_if_due(&mut self, best: impl FnOnce() -> Vec<u32>) {
+    /// Whether the run ended against the caller's plan, so that nothing more should be begun.
+    pub fn is_broken_off(&self) -> bool {
+        matches!(self.stop.reason(), Some(StopReason::Interrupted | StopReason::BackendFailed))
+    }
+
+    /// Whether there is a checkpoint, and its interval has passed.
+    pub fn is_checkpoint_due(&self) -> bool {
         let interval = self.control.checkpoint.as_ref().map(|checkpoint| checkpoint.interval());
-        if interval.is_some_and(|interval| self.seconds() >= self.last_checkpoint + interval) {
+        interval.is_some_and(|interval| self.seconds() >= self.last_checkpoint + interval)
+    }
+
+    /// Saves the tour that `best` makes, if that is due.
+    pub fn checkpoint_if_due(&mut self, best: impl FnOnce() -> Vec<u32>) {
+        if self.is_checkpoint_due() {
             self.checkpoint(&best());
         }
     }
 
     pub fn checkpoint(&mut self, tour: &[u32]) {
+        /// Each second that a save takes beyond the first puts the next one off by this many.
+        const PATIENCE: f64 = 10.0;
+        let began = self.seconds();
         if let Some(checkpoint) = &mut self.control.checkpoint {
             checkpoint.save(tour);
-            self.last_checkpoint = self.seconds();
+            let now = self.seconds();
+            self.last_checkpoint = now + PATIENCE * (now - began - 1.0).max(0.0);
         }
     }
 }

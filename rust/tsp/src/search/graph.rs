@@ -39,8 +39,9 @@ impl Graph {
     pub fn new(costs: &Costs, with_tour: bool, stop: &Stop) -> Self {
         let nodes: Vec<Node> = costs.nodes().collect();
         let lists = &costs.neighbours(&nodes, stop);
-        let has =
-            |list: &[u32], node: Node| list.iter().fold(false, |any, &n| any | (n == node.into()));
+        let has = |list: &[u32], node: Node| {
+            list.iter().fold(false, |any, &n| any | (n == u32::from(node)))
+        };
         let near = |a: Node, b: Node| has(&lists[usize::from(a)].nearest, b);
         let across = |a: Node, b: Node| has(&lists[usize::from(a)].quadrants, b);
 

@@ -1,6 +1,7 @@
 //! The best tour of a run so far.
 
 use crate::construction::assignment::Assignment;
+use crate::model::problem::Problem;
 use crate::model::solution::Solution;
 use crate::reduction::simplify::Simplified;
 use crate::reduction::{Instance, Score, present, stuck};
@@ -18,6 +19,8 @@ pub struct Incumbent<'a> {
     pub rivals: Vec<Vec<u32>>,
     /// The assignment relaxation, where the search needs it.
     pub assignment: Option<Assignment>,
+    /// The length of a tour that the run holds beside this one. No report is of a longer one.
+    pub known_length: f64,
 }
 
 impl<'a> Incumbent<'a> {
@@ -28,7 +31,15 @@ impl<'a> Incumbent<'a> {
         run: &mut Run,
     ) -> Self {
         let score = run.work(|_| instance.score(&order));
-        Self { simple, instance, order, score, rivals: Vec::new(), assignment: None }
+        Self {
+            simple,
+            instance,
+            order,
+            score,
+            rivals: Vec::new(),
+            assignment: None,
+            known_length: f64::INFINITY,
+        }
     }
 
     /// Keeps a tour unless it is longer than the best.
@@ -71,7 +82,8 @@ impl<'a> Incumbent<'a> {
     /// Ends a round: tells the observers, and saves a checkpoint if one is due.
     pub fn report(&self, run: &mut Run) {
         let measured = || self.simple.original.length(&self.route(&self.order).0, &[]).value();
-        run.finish_round(if self.simple.is_changed() { measured() } else { self.score.length() });
+        let length = if self.simple.is_changed() { measured() } else { self.score.length() };
+        run.finish_round(length.min(self.known_length));
         run.checkpoint_if_due(|| self.route(&self.order).0);
     }
 
@@ -96,44 +108,53 @@ impl<'a> Incumbent<'a> {
         gap <= 1e-10 * assignment.bound.abs() || (gap < 1.0 && self.instance.source.is_whole())
     }
 
-    /// The caller's route, measured afresh from the problem.
+    /// See [`conclude`].
     pub fn into_solution(
         self,
         initial: &[Vec<u32>],
-        stop_reason: StopReason,
+        reason: StopReason,
         run: &mut Run,
     ) -> Result<Solution> {
-        let problem = self.simple.original;
-        let (length, tour, flipped) = run.work(|_| {
-            let measure = |(tour, flipped): (Vec<u32>, Vec<bool>)| {
-                (problem.length(&tour, &flipped), tour, flipped)
-            };
-            // Under rounding, a tour that keeps equal points apart can beat any that joins them.
-            let given = initial.iter().map(|tour| measure(present(problem, tour)));
-            given.fold(measure(self.route(&self.order)), |a, b| {
-                if b.0.value() < a.0.value() { b } else { a }
-            })
-        });
-        if !length.value().is_finite()
-            && (stop_reason != StopReason::Interrupted || self.score.missing == 0)
-        {
-            return Err(Error::NoFiniteTour(stuck::describe(problem, &tour)));
-        }
-        run.checkpoint(&tour);
-        let mut history = std::mem::take(&mut run.history);
-        if let Some(last) = history.last_mut() {
-            last.length = length.value();
-        }
-        Ok(Solution {
-            tour,
-            flipped,
-            length,
-            lower_bound: None,
-            optimal: false,
-            seconds: run.seconds(),
-            stop_reason,
-            executor_failure: run.executor_failure.take(),
-            history,
-        })
+        let route = run.work(|_| self.route(&self.order));
+        conclude(self.simple.original, route, initial, reason, run)
     }
+}
+
+/// The solution for a route and its flips, measured afresh from the problem; or for one of the
+/// caller's `initial` tours, if that is shorter.
+pub fn conclude(
+    problem: &Problem,
+    route: (Vec<u32>, Vec<bool>),
+    initial: &[Vec<u32>],
+    stop_reason: StopReason,
+    run: &mut Run,
+) -> Result<Solution> {
+    let (length, tour, flipped) = run.work(|_| {
+        let measure = |(tour, flipped): (Vec<u32>, Vec<bool>)| {
+            (problem.length(&tour, &flipped), tour, flipped)
+        };
+        // Under rounding, a tour that keeps equal points apart can beat any that joins them.
+        let given = initial.iter().map(|tour| measure(present(problem, tour)));
+        given.fold(measure(route), |a, b| if b.0.value() < a.0.value() { b } else { a })
+    });
+    let lacks_edges = || problem.steps(&tour, &flipped).any(|step| step == f64::INFINITY);
+    if !length.value().is_finite() && (stop_reason != StopReason::Interrupted || !lacks_edges()) {
+        return Err(Error::NoFiniteTour(stuck::describe(problem, &tour)));
+    }
+    run.checkpoint(&tour);
+    let mut history = std::mem::take(&mut run.history);
+    if let Some(last) = history.last_mut() {
+        last.length = length.value();
+    }
+    Ok(Solution {
+        tour,
+        flipped,
+        length,
+        lower_bound: None,
+        optimal: false,
+        seconds: run.seconds(),
+        stop_reason,
+        executor_failure: run.executor_failure.take(),
+        history,
+    })
 }

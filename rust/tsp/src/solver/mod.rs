@@ -3,16 +3,18 @@
 pub mod batch;
 pub mod clusters;
 mod incumbent;
+pub mod jobs;
 mod opening;
 mod planner;
 mod proving;
+mod regions;
 mod rounds;
 mod tabulation;
 
 use std::borrow::Cow;
 
 use self::incumbent::Incumbent;
-use self::planner::{Outline, Planner};
+use self::planner::{Outline, Planner, region_count};
 use self::tabulation::tabulate;
 use crate::bound;
 use crate::construction::held_karp;
@@ -140,10 +142,7 @@ fn solve_on(
         solution =
             Solution { lower_bound: None, ..proving::prove(problem, Some(solution), pivots, run)? };
     }
-    let broken_off = run.stop.reason().is_some_and(|reason| {
-        matches!(reason, StopReason::Interrupted | StopReason::BackendFailed)
-    });
-    if options.lower_bound && !broken_off && bound::check(problem).is_ok() {
+    if options.lower_bound && !run.is_broken_off() && bound::check(problem).is_ok() {
         let bound = if solution.optimal {
             Some(solution.length.value())
         } else {
@@ -165,6 +164,9 @@ fn find_route(
     outline: Outline,
     run: &mut Run,
 ) -> Result<Solution> {
+    if let Some((count, points)) = region_count(problem, options).zip(problem.points()) {
+        return regions::search((problem, points), count, options, outline, run);
+    }
     let simple = run.work(|_| Simplified::new(problem));
     if simple.is_faithful {
         return search(&simple, options, outline, run);
@@ -213,7 +215,7 @@ fn search(
     if uncrossing && !solved && matches!(reason, None | Some(StopReason::TimeLimit)) {
         run.reserve_time(Some(OUTPUT_PASSES * pass));
         let order = std::mem::take(&mut best.order);
-        best.order = run.work(|stop| uncross(&instance, order, stop));
+        best.order = run.work(|stop| uncross(&instance, order, None, stop));
         reason = run.stop.reason().or(reason);
     }
     let is_as_good_as_any = best.is_as_good_as_any();

@@ -72,7 +72,7 @@ pub fn prove(
     let (bound, is_proven) = close_gap(&mut best, most_pivots, run);
     if best.score < before && problem.forbids_crossings() {
         let order = best.order.clone();
-        let order = run.work(|stop| uncross(&instance, order, stop));
+        let order = run.work(|stop| uncross(&instance, order, None, stop));
         best.offer(order, run);
     }
     let reason = run.stop.reason().filter(|_| !is_proven).unwrap_or(StopReason::Completed);

@@ -12,15 +12,11 @@ use super::planner::Planner;
 use crate::decomposition::cluster::cluster;
 use crate::decomposition::cut::Windows;
 use crate::decomposition::merge;
-
 use crate::decomposition::scope::Scope;
-use crate::runtime::control::{Moment, Run};
-use crate::runtime::executor::dispatch;
-use crate::search;
+use crate::runtime::control::Run;
+use crate::runtime::executor::Jobs;
 use crate::search::task::Task;
 use crate::support::node::Node;
-use crate::support::par;
-use crate::support::stop::{Stop, StopReason};
 
 /// Runs the planner's rounds, until it has no more or the run is stopped.
 pub fn improve(best: &mut Incumbent, mut planner: Planner, seed: u64, run: &mut Run) {
@@ -75,7 +71,9 @@ fn improve_windows(
     // Under a time limit, the seconds that are to be left when the round ends.
     let spared =
         planner.share_of_time().and_then(|share| Some((1.0 - share) * stop.seconds_left()?));
+    let shared_threads = run.shared_threads;
     let task = |window: usize, workers: usize| {
+        let workers = shared_threads.unwrap_or(workers);
         let seconds = spared.and_then(|spared| Some(stop.seconds_left()? - spared));
         let seconds = seconds.map(|seconds| seconds * windows.share_of_time(window, workers));
         Task { seconds, ..windows.task(window, &best.rivals, best.assignment.as_ref(), &stop) }
@@ -91,30 +89,8 @@ fn improve_windows(
             best.route(shorter).0
         });
     };
-    match run.control.executor.take().filter(|_| best.instance.source.can_be_sent()) {
-        Some(executor) => {
-            let tick = || {
-                look_in(run);
-                run.tell(Moment::Tick);
-            };
-            run.executor_failure =
-                dispatch(executor, windows.len(), task, deliver, &stop, tick).err();
-            if run.executor_failure.is_some() {
-                stop.request(StopReason::BackendFailed);
-            }
-            run.control.executor = Some(executor);
-        }
-        None => {
-            let search_all = |stop: &Stop| {
-                par::map_queued(windows.len(), |window| {
-                    if !stop.is_due() {
-                        deliver(window, search::improve(&task(window, par::threads()), stop));
-                    }
-                });
-            };
-            run.work_with(search_all, look_in);
-        }
-    }
+    let can_be_sent = best.instance.source.can_be_sent();
+    Jobs { count: windows.len(), can_be_sent, make: &task, deliver: &deliver }.run(run, look_in);
     run.advance(after);
     tours
 }

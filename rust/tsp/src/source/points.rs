@@ -1,11 +1,13 @@
 //! Points under a metric, as a source of costs.
 
-use std::borrow::Cow;
+use arrayvec::ArrayVec;
+use serde::{Deserialize, Serialize};
 
 use super::{FREE_END, Piece, PointPiece, Site, Source, Window, spare_bits};
 use crate::geometry::metric::{Metric, Norm, Point, Rounding};
 use crate::geometry::{NOWHERE, is_somewhere};
-use crate::support::error::{Result, require};
+use crate::support::error::{Error, Result, require};
+use crate::support::numbers::{Numbers, View, widen, with_numbers};
 use crate::support::par;
 use crate::support::stop::Stop;
 
@@ -16,27 +18,27 @@ pub const MAX_COORDINATE: f64 = 1e150;
 /// The largest size of a coordinate under a rounded metric: distances stay exact integers.
 pub const MAX_ROUNDED_COORDINATE: f64 = 1e15;
 
-/// Rows of two or three finite coordinates, and their metric.
-#[derive(Clone, Debug)]
-pub struct Points<'a> {
-    coordinates: Cow<'a, [f64]>,
+/// The coordinates of a point, or of both ends of a stroke.
+pub type Row = ArrayVec<f64, 6>;
+
+/// Rows of two or three finite coordinates in the caller's number type, and their metric. Copies
+/// share the numbers.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Points {
+    coordinates: Numbers,
     dimensions: usize,
     metric: Metric,
 }
 
-impl<'a> Points<'a> {
+impl Points {
     /// Checks row-major coordinates.
-    pub fn new(
-        coordinates: impl Into<Cow<'a, [f64]>>,
-        dimensions: usize,
-        metric: Metric,
-    ) -> Result<Self> {
+    pub fn new(coordinates: impl Into<Numbers>, dimensions: usize, metric: Metric) -> Result<Self> {
         let coordinates = coordinates.into();
         require!(
-            matches!(dimensions, 2 | 3) && coordinates.len() % dimensions == 0,
+            matches!(dimensions, 2 | 3) && coordinates.count() % dimensions == 0,
             "points must have 2 or 3 coordinates each, not {dimensions}"
         );
-        require!(coordinates.len() / dimensions <= MAX_CITIES, "more than {MAX_CITIES} points");
+        require!(coordinates.count() / dimensions <= MAX_CITIES, "more than {MAX_CITIES} points");
         let name = metric.name(dimensions);
         require!(
             dimensions == 2 || metric.norm.radius().is_none(),
@@ -49,18 +51,20 @@ impl<'a> Points<'a> {
         let whole = metric.rounding != Rounding::None;
         let limit = if whole { MAX_ROUNDED_COORDINATE } else { MAX_COORDINATE };
         let on_globe = metric.norm == Norm::Haversine;
-        for (row, point) in coordinates.chunks_exact(dimensions).enumerate() {
-            require!(
-                point.iter().all(|value| value.abs() <= limit),
-                "points: row {row} is {point:?}; coordinates must be finite and within ±{limit:e}"
-            );
-            require!(
-                !on_globe || (point[0].abs() <= 90.0 && point[1].abs() <= 360.0),
-                "points: row {row} is {point:?}; haversine takes latitude (±90), then longitude \
-                 (±360), in degrees"
-            );
-        }
-        Ok(Self { coordinates, dimensions, metric })
+        let limits = if on_globe { [90.0, 360.0, 0.0] } else { [limit; 3] };
+        let stray = with_numbers!(&coordinates, all => all.chunks_exact(dimensions).position(|row| {
+            !row.iter().zip(limits).all(|(&value, limit)| widen(value).abs() <= limit)
+        }));
+        let points = Self { coordinates, dimensions, metric };
+        let Some((row, point)) = stray.map(|row| (row, points.row(row))) else { return Ok(points) };
+        require!(
+            point.iter().all(|value| value.abs() <= limit),
+            "points: row {row} is {point:?}; coordinates must be finite and within ±{limit:e}"
+        );
+        Err(Error::Invalid(format!(
+            "points: row {row} is {point:?}; haversine takes latitude (±90), then longitude \
+             (±360), in degrees"
+        )))
     }
 
     /// The one point where a pen starts, checked against the ends of its strokes.
@@ -74,11 +78,11 @@ impl<'a> Points<'a> {
     }
 
     pub fn len(&self) -> usize {
-        self.coordinates.len() / self.dimensions
+        self.coordinates.count() / self.dimensions
     }
 
     pub fn is_empty(&self) -> bool {
-        self.coordinates.is_empty()
+        self.len() == 0
     }
 
     pub fn dimensions(&self) -> usize {
@@ -89,38 +93,52 @@ impl<'a> Points<'a> {
         self.metric
     }
 
-    pub fn coordinates(&self) -> &[f64] {
+    pub fn numbers(&self) -> &Numbers {
         &self.coordinates
     }
 
-    pub(crate) fn borrowed(&self) -> Points<'_> {
-        Points { coordinates: Cow::Borrowed(&self.coordinates), ..*self }
-    }
-
     /// The same coordinates under a metric that may be another.
-    pub(crate) fn under(&self, metric: Metric) -> Result<Points<'_>> {
+    pub(crate) fn under(&self, metric: Metric) -> Result<Self> {
         if metric == self.metric {
-            return Ok(self.borrowed());
+            return Ok(self.clone());
         }
         self.metric.check_replacement(metric)?;
-        Points::new(self.coordinates(), self.dimensions, metric)
+        Self::new(self.coordinates.clone(), self.dimensions, metric)
+    }
+
+    /// A copy of some of the points.
+    pub fn select(&self, rows: &[u32]) -> Self {
+        fn gather<T: Copy, const WIDTH: usize>(all: &[T], rows: &[u32]) -> Vec<T> {
+            let all = all.as_chunks::<WIDTH>().0;
+            rows.iter().map(|&row| all[row as usize]).collect::<Vec<_>>().into_flattened()
+        }
+        let coordinates = with_numbers!(&self.coordinates, all => match self.dimensions {
+            2 => gather::<_, 2>(all, rows).into(),
+            _ => gather::<_, 3>(all, rows).into(),
+        });
+        Self { coordinates, ..*self }
     }
 
     /// The coordinates of one point, as they were given.
     #[inline]
-    pub fn row(&self, index: usize) -> &[f64] {
-        &self.coordinates[index * self.dimensions..][..self.dimensions]
+    pub fn row(&self, index: usize) -> Row {
+        let view = self.coordinates.view();
+        (0..self.dimensions).map(|axis| view.get(index * self.dimensions + axis)).collect()
     }
 
+    /// Where a point lies in space. `view` is that of the coordinates.
     #[inline(always)]
-    fn embedded(&self, index: usize) -> Point {
-        self.metric.norm.embed(self.row(index))
+    fn embedded(&self, view: View, index: usize) -> Point {
+        let at = |axis: usize| view.get(index * self.dimensions + axis);
+        self.metric.norm.embed(&[at(0), at(1), if self.dimensions == 3 { at(2) } else { 0.0 }])
     }
 }
 
 /// Point `i` is site `i`. A pen's home comes after the last.
 pub struct PointSource<'a> {
-    points: &'a Points<'a>,
+    points: &'a Points,
+    view: View<'a>,
+    count: usize,
     home: Point,
     /// The positions, where working them out in advance pays: unit vectors on the globe, and tiny
     /// coordinates scaled up so that their squares do not vanish.
@@ -135,13 +153,17 @@ impl<'a> PointSource<'a> {
         const TINY: f64 = 1e-100;
         let (on_globe, rounded) =
             (points.metric.norm.radius().is_some(), points.metric.rounding != Rounding::None);
-        let mut all =
-            points.coordinates.iter().chain(home.iter().flat_map(|home| home.coordinates()));
-        let largest =
-            all.try_fold(0.0, |largest, at| (at.abs() < TINY).then_some(at.abs().max(largest)));
-        let tiny = largest.filter(|&largest| often && !on_globe && !rounded && largest > 0.0);
+        let own = |largest: f64, points: &Points| {
+            with_numbers!(&points.coordinates, all => all.iter().try_fold(largest, |largest, &at| {
+                Some(widen(at).abs().max(largest)).filter(|&largest| often && largest < TINY)
+            }))
+        };
+        let largest = std::iter::once(points).chain(home).try_fold(0.0, own);
+        let tiny = largest.filter(|&largest| !on_globe && !rounded && largest > 0.0);
         let unit = tiny.map_or(1.0, |largest| 2f64.powi(-spare_bits(0, largest)));
-        let position = |points: &Points, index: usize| points.embedded(index).map(|at| at / unit);
+        let position = |points: &Points, index: usize| {
+            points.embedded(points.coordinates.view(), index).map(|at| at / unit)
+        };
         let mut vectors =
             vec![[0.0; 3]; if often && (on_globe || unit != 1.0) { points.len() } else { 0 }];
         par::fill(&mut vectors, |first, part| {
@@ -149,7 +171,8 @@ impl<'a> PointSource<'a> {
                 .zip(first..)
                 .for_each(|(vector, index)| *vector = position(points, index));
         });
-        Self { points, home: home.map_or(NOWHERE, |home| position(home, 0)), vectors, unit }
+        let home = home.map_or(NOWHERE, |home| position(home, 0));
+        Self { points, view: points.coordinates.view(), count: points.len(), home, vectors, unit }
     }
 
     #[inline(always)]
@@ -196,9 +219,7 @@ impl Source for PointSource<'_> {
         let index = site as usize;
         match self.vectors.get(index) {
             Some(&vector) => vector,
-            None if index * self.points.dimensions < self.points.coordinates.len() => {
-                self.points.embedded(index)
-            }
+            None if index < self.count => self.points.embedded(self.view, index),
             None if site == FREE_END => NOWHERE,
             None => self.home,
         }

@@ -9,6 +9,7 @@ pub mod named;
 pub mod node;
 pub mod numbers;
 pub mod par;
+pub mod radix;
 pub mod stop;
 pub mod sum;
 pub mod union_find;

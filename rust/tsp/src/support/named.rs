@@ -6,8 +6,8 @@ macro_rules! named {
         $($(#[$note:meta])* $variant:ident = $word:literal,)+
     }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
-        #[serde(try_from = "String")]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "String", into = "String")]
         pub enum $name {
             $($(#[$note])* $variant,)+
         }
@@ -26,6 +26,12 @@ macro_rules! named {
                         "{} must be one of {}; got {word:?}", $argument, Self::NAMES.join(", ")
                     ))),
                 }
+            }
+        }
+
+        impl From<$name> for String {
+            fn from(value: $name) -> Self {
+                $name::NAMES[value as usize].into()
             }
         }
 

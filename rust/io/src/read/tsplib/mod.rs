@@ -13,6 +13,7 @@ use crate::error::{Result, invalid, require};
 use crate::input::{Input, Kind, ReadOptions};
 use crate::stream::Stream;
 use crate::text::{self, Lines};
+use crate::tour::numbered::Numbered;
 
 /// Parts of the names of keywords and sections that only describe a problem: its best known length,
 /// where it came from, or how a generator grouped its cities.
@@ -82,14 +83,14 @@ pub struct File {
     fixed: Vec<f64>,
     /// The numbers of the EDGE_DATA_SECTION, if there is one.
     edges: Option<Vec<f64>>,
-    pub tour: Vec<f64>,
+    pub tour: Numbered,
     last_line: u64,
 }
 
 impl File {
     pub fn scan(stream: Stream<'_>) -> Result<Self> {
         let (mut file, mut lines) = (Self::default(), Lines::new(stream));
-        let mut section = String::new();
+        let (mut section, mut ids) = (String::new(), Vec::new());
         while let Some((number, line)) = lines.next()? {
             file.last_line = number;
             let first_word = || text::words(line).next().and_then(text::number);
@@ -112,7 +113,11 @@ impl File {
                 "EDGE_DATA_SECTION" => {
                     text::push_numbers(number, line, file.edges.get_or_insert_default())?
                 }
-                "TOUR_SECTION" => text::push_numbers(number, line, &mut file.tour)?,
+                "TOUR_SECTION" => {
+                    ids.clear();
+                    text::push_numbers(number, line, &mut ids)?;
+                    file.tour.extend(&ids)?;
+                }
                 remark if is_remark(remark) => {}
                 _ => require!(
                     first_word().is_none(),
@@ -199,7 +204,7 @@ impl File {
         self.word("SCALE").and_then(|scale| text::number(scale.as_bytes())).unwrap_or(1.0)
     }
 
-    fn points(&mut self, metric: Metric) -> Result<Points<'static>> {
+    fn points(&mut self, metric: Metric) -> Result<Points> {
         let (mut coordinates, width) = self.nodes.finish(self.dimension, self.last_line)?;
         // An exact length stays in the file's units, however finely LKH rounds it on the way.
         let scale = if metric.rounding == Rounding::None { 1.0 } else { self.scale() };
@@ -212,7 +217,7 @@ impl File {
     }
 
     /// Where to draw the cities of a matrix, if the file says so for all of them.
-    fn display(&mut self) -> Option<Points<'static>> {
+    fn display(&mut self) -> Option<Points> {
         let sections = [&mut self.display, &mut self.nodes];
         let (coordinates, width) =
             sections.into_iter().find_map(|nodes| nodes.finish(self.dimension, 0).ok())?;

@@ -98,13 +98,13 @@ impl AbCycles {
             self.walk.push(node);
             coins = coins.rotate_right(1);
             let next = if second == NO_NODE {
-    first
-} else {
-    // Short cycles make fewer subtours, so an edge that closes one goes first.
-    let closing = |to: Node| self.visits[to][1 - side].wrapping_add(1);
-    let takes_second = (closing(second), coins & 1) > (closing(first), 0);
-    std::hint::select_unpredictable(takes_second, second, first)
-};
+                first
+            } else {
+                // Short cycles make fewer subtours, so an edge that closes one goes first.
+                let closing = |to: Node| self.visits[to][1 - side].wrapping_add(1);
+                let takes_second = (closing(second), coins & 1) > (closing(first), 0);
+                std::hint::select_unpredictable(takes_second, second, first)
+            };
             self.unused[node][side] = [first ^ second ^ next, NO_NODE];
             let [a, b] = self.unused[next][side];
             self.unused[next][side] = [a ^ b ^ node, NO_NODE];

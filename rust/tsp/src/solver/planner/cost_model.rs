@@ -39,9 +39,9 @@ pub fn work(round: &Round, nodes: usize) -> f64 {
     touched * (WINDOW + ASCENT_STEP * f64::from(ascent) + breeding + KICK * f64::from(kicks))
 }
 
-/// The peak bytes of a run beyond its input and its windows, from measurements at a million cities
-/// and more.
-pub fn bytes_of_tours(problem: &Problem, options: &Options) -> u64 {
+/// The peak bytes of a run for each node, beyond its input and its windows, from measurements at a
+/// million cities and more.
+pub fn bytes_per_node(problem: &Problem, options: &Options) -> u64 {
     let on_globe = problem.points().is_some_and(|points| points.metric().norm.radius().is_some());
     let rivals = if options.effort.is_none() && options.time_limit.is_some() { RIVALS } else { 0 };
     let per_node = 24
@@ -50,6 +50,13 @@ pub fn bytes_of_tours(problem: &Problem, options: &Options) -> u64 {
         + 110 * u64::from(options.method == Method::ArtLk);
     // The first tour among many fixed edges keeps a list of neighbours for every node.
     let among_fixed = problem.has_strokes() || problem.route.fixed_edges.len() > 100;
-    let index = problem.implicit().map_or(0, |costs| costs.bytes_per_site() * problem.len() as u64);
-    problem.nodes() as u64 * (per_node + 140 * u64::from(among_fixed)) + index
+    let index = problem.implicit().map_or(0, |costs| costs.bytes_per_site());
+    per_node + 140 * u64::from(among_fixed) + (index >> u32::from(problem.is_directed()))
+}
+
+/// The same for a run in regions, beyond those at work: two tours, and the skeleton. That is larger
+/// in space, where more cities lie near a border.
+pub fn bytes_over_regions(problem: &Problem, options: &Options) -> u64 {
+    let in_space = problem.points().is_some_and(|points| points.dimensions() == 3);
+    9 + 4 * u64::from(in_space) + 4 * options.initial.len() as u64
 }

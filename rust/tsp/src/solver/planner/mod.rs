@@ -10,22 +10,23 @@
 //! tournament after another is fitted to the time that is left, by the estimates in [`cost_model`].
 
 mod cost_model;
+mod outline;
 mod schedule;
 #[cfg(test)]
 mod tests;
 
 use std::collections::VecDeque;
 
-use self::schedule::{POPULATIONS, RIVALS, Schedule, rival_population, useful_population};
+pub use self::outline::{Outline, region_count};
+use self::schedule::{POPULATIONS, RIVALS, Schedule, rival_population};
 use crate::decomposition::round::{Clustering, Merge, Round};
 use crate::decomposition::scope::Scope;
 use crate::geometry::art::OVERSIZE;
 use crate::model::options::{Effort, Method, Options};
-use crate::model::problem::Problem;
+
 use crate::reduction::Instance;
 use crate::search::parameters::SearchParameters;
-use crate::support::error::Result;
-use crate::support::memory;
+
 use crate::support::node::MAX_NODES;
 use crate::support::stop::Stop;
 
@@ -59,39 +60,6 @@ const RECOMBINING: usize = 4;
 const SEAMS: Scope = Scope::Seams(6.0);
 /// The share of the length that a round over the longest edges must gain to be tried again over more.
 const WORTH_WIDENING: f64 = 0.001;
-
-/// What is settled about a run before its problem is reduced: that it fits in memory.
-#[derive(Clone, Copy)]
-pub struct Outline {
-    largest_population: usize,
-}
-
-impl Outline {
-    pub fn of(problem: &Problem, options: &Options, threads: usize) -> Result<Self> {
-        let (nodes, tours) = (problem.nodes().max(1), cost_model::bytes_of_tours(problem, options));
-        let in_windows =
-            nodes.min(threads.max(1) * MAX_NODES.min((OVERSIZE * WINDOW as f64) as usize));
-        let bytes = |size| tours + in_windows as u64 * SearchParameters::eax(size).bytes_per_node();
-        let fits = |size| {
-            let purpose =
-                format_args!("solving {} cities on {} thread(s)", problem.len(), threads.max(1));
-            memory::require_room_with_threads(bytes(size), threads, purpose)
-        };
-        // An effort must give the same tour everywhere, but a time limit can make do with less.
-        let (mut size, least) = match options.effort {
-            None if options.time_limit.is_some() => {
-                (useful_population(nodes).min(*POPULATIONS.end()), 8)
-            }
-            effort => {
-                (Schedule::of(effort.unwrap_or_default()).population(nodes, nodes), usize::MAX)
-            }
-        };
-        while size > least && fits(size).is_err() {
-            size = (size / 2).next_multiple_of(2);
-        }
-        fits(size).map(|()| Self { largest_population: size })
-    }
-}
 
 pub struct Planner {
     nodes: usize,

@@ -2,6 +2,7 @@ use super::*;
 use crate::geometry::metric::Metric;
 use crate::model::generate::{Layout, generate};
 use crate::model::problem::Cities;
+use crate::model::problem::Problem;
 use crate::source::points::Points;
 
 fn uniform(cities: usize) -> Problem<'static> {
