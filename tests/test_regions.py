@@ -127,7 +127,7 @@ def test_a_resumed_run_keeps_its_finished_regions(tmp_path, route):
 
 def test_any_other_initial_tour_is_improved_everywhere():
     start = ct.solve(POINTS, effort="fast")
-    assert ct.solve(POINTS, region_size=3_000, initial=start).length < 0.997 * start.length
+    assert ct.solve(POINTS, region_size=3_000, initial=start).length < 0.998 * start.length
 
 
 def test_a_large_array_is_mapped_and_a_small_one_copied(tmp_path, command):

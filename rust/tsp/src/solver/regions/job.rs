@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::metric::Point;
-use crate::geometry::{Bounds, greater, lesser, square_distance};
+use crate::geometry::metric::{Metric, Point};
+use crate::geometry::{Bounds, greater, lesser};
 use crate::model::options::Options;
 use crate::model::problem::{Cities, Problem};
 use crate::reduction::simplify::Simplified;
@@ -20,9 +20,10 @@ use crate::support::stop::{Stop, StopReason};
 const BORDER: f32 = 8.0;
 /// At most one edge in so many is open for lying near a border. In space, far more lie near one.
 const MOST_AT_BORDER: usize = 8;
-/// One edge in so many stays open for being long. The region has seen to the order of any smaller
-/// clusters than those edges part.
-const LONGEST: usize = 400;
+/// The longest edges stay open, so that far-apart clusters can change their order: at least one in the
+/// first number, and at most one in the second. Between those, edges of so many times the mean length.
+const LONGEST: [usize; 2] = [400, 50];
+const LONG: f64 = 3.0;
 
 /// What the order of a region's cities is worth.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -120,13 +121,11 @@ impl RegionJob {
             let next = *tour.get(places.end).unwrap_or(&tour[0]);
             let (points, mut local) = (source.positions(&[&tour[places], &[next]].concat()), 0.0);
             let edge = |ends: &[Point]| {
-                let length = square_distance(ends[0], ends[1]).sqrt();
+                let length = Metric::EUCLIDEAN.distance(ends[0], ends[1]);
                 // The local edge length is a moving average over about eight edges.
                 local += (length - local) / 8.0;
                 let depth = lesser(self.bounds.depth(ends[0]), self.bounds.depth(ends[1]));
-                // The top bits of a length sort as it does, at any scale.
-                let size = (length.to_bits() >> 32) as u32;
-                ((depth / greater(local, length)) as f32, size)
+                ((depth / greater(local, length)) as f32, length)
             };
             points.windows(2).map(edge).collect::<Vec<_>>()
         };
@@ -137,10 +136,14 @@ impl RegionJob {
             most if most < near.len() => *near.select_nth_unstable_by(most, f32::total_cmp).1,
             _ => BORDER,
         };
-        let mut sizes: Vec<u32> = edges.iter().map(|edge| edge.1).collect();
-        let long = *sizes.select_nth_unstable_by(tour.len() / LONGEST, |a, b| b.cmp(a)).1;
+        let mut lengths: Vec<f64> = edges.iter().map(|edge| edge.1).collect();
+        let mean = lengths.iter().sum::<f64>() / tour.len() as f64;
+        let [most, least] = LONGEST.map(|share| {
+            *lengths.select_nth_unstable_by(tour.len() / share, |a, b| b.total_cmp(a)).1
+        });
+        let long = (LONG * mean).clamp(least, most);
         // An edge between equal points is in some shortest tour.
-        let is_open = |&(depth, size): &(f32, u32)| size > 0 && (depth <= reach || size > long);
+        let is_open = |&(depth, length): &(f32, f64)| length > 0.0 && (depth <= reach || length > long);
         (0..).zip(&edges).filter(|edge| is_open(edge.1)).map(|edge| edge.0).collect()
     }
 }

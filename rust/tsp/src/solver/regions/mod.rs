@@ -25,7 +25,7 @@ use super::incumbent::{Incumbent, conclude};
 use super::planner::{Outline, Planner};
 use super::rounds;
 use crate::decomposition::uncross::uncross;
-use crate::model::options::Options;
+use crate::model::options::{Method, Options};
 use crate::model::problem::Problem;
 use crate::model::solution::Solution;
 use crate::reduction::Instance;
@@ -136,7 +136,10 @@ fn mend(division: &Division, options: &Options, outline: Outline, run: &mut Run)
     let checkpoint = run.control.checkpoint.take();
     (run.progress.phase, best.known_length) = ("join", run.progress.length);
     best.report(run);
-    let planner = Planner::new(&instance, best.order.len(), &options.of_search(), outline);
+    // The skeleton is so small that it repays a population at every effort.
+    let method = if options.method == Method::Auto { Method::Memetic } else { options.method };
+    let mending = Options { method, ..options.of_search() };
+    let planner = Planner::new(&instance, best.order.len(), &mending, outline);
     rounds::improve(&mut best, planner, options.seed, run);
     run.control.checkpoint = checkpoint;
     Ok(run.work(|_| skeleton.weave(&best.route(&best.order).0)))
