@@ -1,5 +1,6 @@
 """Huge instances in small: regions of a few thousand cities, and arrays that are mapped."""
 
+import itertools
 from concurrent.futures import ThreadPoolExecutor
 
 import claec_tsp as ct
@@ -64,8 +65,12 @@ def test_every_route_is_kept_even_without_time(route, limit):
 
 
 def test_regions_on_the_globe():
-    places = np.c_[np.degrees(np.arcsin(rng.uniform(-1, 1, 24_000))), rng.uniform(-180, 180, 24_000)]
-    result, whole = (ct.solve(places, metric="haversine", **how) for how in (SMALL, {"effort": "fast"}))
+    places = np.c_[
+        np.degrees(np.arcsin(rng.uniform(-1, 1, 24_000))), rng.uniform(-180, 180, 24_000)
+    ]
+    result, whole = (
+        ct.solve(places, metric="haversine", **how) for how in (SMALL, {"effort": "fast"})
+    )
     assert result.length < 1.012 * whole.length
 
 
@@ -116,7 +121,7 @@ def test_a_resumed_run_keeps_its_finished_regions(tmp_path, route):
     # With another seed, any region that was solved again would change.
     resumed = ct.solve(POINTS, **options, seed=1, initial=saved, callback=stop_before_mending)
     before, after = (
-        {frozenset(edge) for edge in zip(tour[:-1], tour[1:], strict=True)}
+        {frozenset(edge) for edge in itertools.pairwise(tour)}
         for tour in (np.load(saved), resumed.tour)
     )
     assert len(before - after) < len(POINTS) / 8 * 0.6
@@ -141,7 +146,9 @@ def test_a_large_array_is_mapped_and_a_small_one_copied(tmp_path, command):
         before = measured(array, tour)
         array[5] = 1e8
         expected = measured(array, tour) if is_mapped else before
-        assert [ct.tour_length(one, tour) for one in problems] == pytest.approx([expected] * 2, 1e-12)
+        assert [ct.tour_length(one, tour) for one in problems] == pytest.approx(
+            [expected] * 2, 1e-12
+        )
 
 
 def test_a_crowd_is_drawn_in_colour_with_an_inset(tmp_path):

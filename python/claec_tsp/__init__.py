@@ -12,16 +12,20 @@ import importlib
 from types import ModuleType
 
 from ._batch import Batch, solve_batch
+from ._contours import ContourResult, solve_contours
 from ._core import __version__
 from ._measure import generate, lower_bound, read_flips, read_tour, tour_length
 from ._problem import Problem, read
 from ._remote import ExecutorError
 from ._result import Progress, Result
+from ._salesmen import Plan, solve_routes
 from ._solve import solve, solve_graph, solve_matrix, solve_strokes
 
 __all__ = [
     "Batch",
+    "ContourResult",
     "ExecutorError",
+    "Plan",
     "Problem",
     "Progress",
     "Result",
@@ -33,8 +37,10 @@ __all__ = [
     "read_tour",
     "solve",
     "solve_batch",
+    "solve_contours",
     "solve_graph",
     "solve_matrix",
+    "solve_routes",
     "solve_strokes",
     "tour_length",
 ]

@@ -136,7 +136,7 @@ def _float_type(values: NDArray[Any]) -> np.dtype[Any]:
 
 
 def kept_floats(values: NDArray[Any], is_mapped: bool = False) -> NDArray[Any]:
-    """Coordinates as a flat array for a problem to keep: a copy, unless they are many and mapped."""
+    """A flat array for a problem to keep: a copy, unless they are many and mapped."""
     kind = _float_type(values)
     fits = values.dtype == kind and values.flags.c_contiguous and values.flags.aligned
     if is_mapped and fits and values.nbytes >= _core.LEAST_MAPPED_BYTES:

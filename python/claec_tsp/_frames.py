@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -128,57 +128,29 @@ def to_polars(frame: Any, index: bool = True) -> pl.DataFrame:
         if isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "biuf":
             cells = pl.Series(cells.to_numpy(copy=True), nan_to_null=True)
         else:
+            cells = cells.to_wkt(rounding_precision=-1) if hasattr(cells, "to_wkt") else cells
             cells = cells.astype(object).where(cells.notna(), None).to_list()
         columns[f"{name}_{at}" if name in columns else name] = cells
     return pl.DataFrame(columns, strict=False)
 
 
-def from_csv(text: bytes, has_header: bool, separator: int) -> pl.DataFrame:
-    """A table that was read from a file, with a name of its own for every column."""
-    import polars as pl
-
-    cells = pl.read_csv(
-        text, has_header=False, separator=chr(separator), infer_schema=False, encoding="utf8-lossy"
-    )
-    columns: dict[str, pl.Series] = {}
-    for at, column in enumerate(cells.fill_null("")):
-        name = column[0].strip() if has_header else ""
-        unique = name if name and name not in columns else f"column_{at}"
-        columns[unique] = _numeric_if_lossless(column[int(has_header) :])
-    return pl.DataFrame(columns)
+def is_geographic(frame: Any) -> bool:
+    """Whether a frame is one of GeoPandas, with a column of geometries."""
+    return getattr(frame, "active_geometry_name", None) is not None
 
 
-def _numeric_if_lossless(text: pl.Series) -> pl.Series:
-    """A column as numbers, unless that would change a cell such as 01234, E14 or +4420."""
-    import polars as pl
-
-    plain = text.str.strip_chars()
-    if (plain.cast(pl.Int64, strict=False).cast(pl.String) == plain).fill_null(False).all():
-        return plain.cast(pl.Int64)
-    whole, exponent = r"(0|[1-9]\d{0,14})", r"[eE][-+]\d+"
-    if plain.str.contains(rf"^(-?{whole}({exponent})?|[-+]?{whole}?\.\d+([eE][-+]?\d+)?)?$").all():
-        return plain.cast(pl.Float64, strict=False)
-    return text
-
-
-def _as_text(table: pl.DataFrame, is_odd: Callable[[pl.DataType], bool]) -> pl.DataFrame:
-    import polars as pl
-
-    return table.with_columns(
-        pl.Series(column.name, [None if cell is None else str(cell) for cell in column.to_list()])
-        for column in table
-        if is_odd(column.dtype)
-    )
-
-
-def without_objects(table: pl.DataFrame) -> pl.DataFrame:
-    """A frame that pickles: Python objects, such as the intervals of ``pd.cut``, become text."""
-    return _as_text(table, lambda kind: kind.is_object())
-
-
-def to_csv(table: pl.DataFrame) -> bytes:
-    """A frame as CSV, with cells that CSV cannot hold, such as lists, as their text."""
-    import polars as pl
-
-    odd = (pl.Object, pl.Duration, pl.Binary)
-    return _as_text(table, lambda kind: kind.is_nested() or kind in odd).write_csv().encode()
+def geometry(frame: Any, metric: str | None) -> tuple[Floats, str, Floats | None]:
+    """A GeoDataFrame's points and their metric; and for a projection, latitudes and longitudes."""
+    shapes = frame.geometry
+    if (odd := ((shapes.geom_type != "Point") | shapes.is_empty).to_numpy()).any():
+        raise ValueError(f"points: row {odd.argmax()} is no Point; try the frame's centroid")
+    on_globe = (metric or "").lower() in ("haversine", "geom")
+    if shapes.crs is None and metric is None:
+        raise ValueError("the frame has no coordinate system; set_crs, or give the metric")
+    # GeoPandas always has the longitude as x, whatever order the system itself names.
+    degrees = shapes if shapes.crs is None else shapes.to_crs(4326)
+    places = np.column_stack([degrees.y, degrees.x])
+    if on_globe or (metric is None and shapes.crs.is_geographic):
+        return places, metric or "haversine", None
+    points = np.column_stack([shapes.x, shapes.y])
+    return points, metric or "euclidean", None if shapes.crs is None else places

@@ -84,7 +84,7 @@ def load_tour(
 ) -> tuple[NDArray[np.uint32], NDArray[np.bool_]]:
     """Reads a tour file and its flips, with the options that read its problem."""
     native = routed(problem, route)
-    return native.read_tour(path, problem._columns, problem._decimal, problem._csv_for(path))
+    return native.read_tour(path, problem._columns, problem._decimal, problem._table_for(path))
 
 
 def _problem_and_route(points: Any, route: RouteKeywords, function: str) -> tuple[Problem, Route]:

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
-from . import _core, _frames, _graphs
+from . import _core, _frames, _graphs, _tables
 from ._arguments import (
     Floats,
     blocks,
     flag,
+    integer,
     kept_floats,
     listed,
     needs_vectors,
@@ -41,10 +42,18 @@ class Problem:
     its results are in use.
     """
 
+    _places: Problem | None = None
+    """Where the cities lie, if their costs do not say."""
+
     def __init__(self, points: Any, metric: str | None = None, *, columns: Columns = None) -> None:
         """Takes an (n, d) array-like, or a frame of points, vectors or strokes."""
         metric, frame, planar, strokes = word(metric, "metric"), None, False, False
-        if _frames.is_frame(points):
+        if _frames.is_geographic(points) and columns is None:
+            frame = _frames.snapshot(points)
+            points, metric, places = _frames.geometry(frame, metric)
+            planar = metric.lower() not in ("haversine", "geom")
+            self._places = None if places is None else Problem(places, "haversine")
+        elif _frames.is_frame(points):
             frame, vectors = _frames.snapshot(points), _frames.asks_for_vectors(metric, columns)
             points, metric, planar = _frames.coordinates(frame, metric, columns, "points", None)
             if strokes := points.shape[1] > 3 and not vectors:
@@ -71,6 +80,45 @@ class Problem:
         return self
 
     @classmethod
+    def _of(cls, native: _core.Input) -> Problem:
+        return cls.__new__(cls)._adopt(native)
+
+    def _placed(self, coordinates: Any) -> Problem:
+        """Takes the cities' coordinates: by their names if a column has those, else in order."""
+        if coordinates is None:
+            return self
+        if self.kind in ("points", "strokes"):
+            raise ValueError("coordinates are for a matrix, a graph or vectors, not for points")
+        stops, own = self.stops, self.to_frame()
+        if isinstance(coordinates, Mapping) and stops is not None:
+            for stop in set(stops) - coordinates.keys():
+                raise ValueError(f"coordinates: there is no point for {stop!r}")
+            coordinates = [coordinates[stop] for stop in stops]
+        is_file = isinstance(coordinates, str | os.PathLike)
+        places = read(coordinates) if is_file else as_problem(coordinates)
+        if places.kind != "points":
+            raise ValueError("coordinates must be points, with 2 or 3 numbers each")
+        table, rows = places._table(force=True), None
+        if table and own.columns == ["name"]:
+            rows = _core.match_rows([str(name) for name in own["name"]], table)
+        if table and (rows is not None or not own.width):
+            self._frame = places.to_frame()[rows or slice(None)]
+        if rows is None and not table and stops is not None and len(places) != len(self):
+            rows = (
+                np.asarray(self._input.stops()).tolist()
+                if len(places) == len(self._nodes)
+                else None
+            )
+        if rows is None and (len(places) != len(self) or (table and stops is not None)):
+            raise ValueError(
+                f"coordinates: its {len(places)} rows have no column with the names of the "
+                f"{len(self)} cities"
+            )
+        places = places._places or places
+        self._places = Problem(np.asarray(places.points)[rows or slice(None)], places.metric)
+        return self
+
+    @classmethod
     def from_graph(
         cls,
         graph: Any,
@@ -79,19 +127,25 @@ class Problem:
         revisit: bool = True,
         *,
         directed: bool | None = None,
+        coordinates: Any = None,
     ) -> Problem:
         """Takes a graph and the nodes to visit on it; see :func:`solve_graph`."""
         edges = _graphs.edge_list(graph, word(weight, "weight"))
         if directed is not None and edges.directed is not False:
             edges = edges._replace(directed=flag(directed, "directed"))
         numbers = None if stops is None else edges.numbers(stops)
-        problem = cls.__new__(cls)._adopt(edges.native(numbers, flag(revisit, "revisit")))
+        problem = cls._of(edges.native(numbers, flag(revisit, "revisit")))
         problem._nodes = edges.labels
-        return problem
+        return problem._placed(coordinates)
 
     @classmethod
     def from_matrix(
-        cls, distances: ArrayLike, *, symmetric: bool | None = None, missing: float | None = None
+        cls,
+        distances: ArrayLike,
+        *,
+        symmetric: bool | None = None,
+        missing: float | None = None,
+        coordinates: Any = None,
     ) -> Problem:
         """Takes a square matrix, or SciPy's condensed form; see :func:`solve_matrix`."""
         top, habits = None, _habits(symmetric, missing)
@@ -106,7 +160,7 @@ class Problem:
             native = _core.Input.labelled(blocks(array), top, labels, habits)
         else:
             native = _core.Input.matrix(blocks(array), len(array), habits)
-        return cls.__new__(cls)._adopt(native)
+        return cls._of(native)._placed(coordinates)
 
     @classmethod
     def from_strokes(cls, starts: Any, ends: Any, metric: str | None = None) -> Problem:
@@ -126,7 +180,7 @@ class Problem:
             raise ValueError(f"starts has shape {sides[0].shape}, but ends {sides[1].shape}")
         both, metric = kept_floats(np.stack(sides, axis=1)), word(metric, "metric") or "euclidean"
         native = _core.Input.points(both, sides[0].shape[1], metric, True, False)
-        return cls.__new__(cls)._adopt(native)
+        return cls._of(native)
 
     def __len__(self) -> int:
         return len(self._input)
@@ -160,6 +214,23 @@ class Problem:
         return [(a, b) for a, b in self._input.labels[2]]
 
     @property
+    def salesmen(self) -> int | None:
+        """The file's SALESMEN or VEHICLES, if there are several."""
+        return self._input.facts[0]
+
+    def city(self, wanted: int | str, name: str = "city") -> int:
+        """The index of a city, from its id or name as text. A number is an index already."""
+        if isinstance(wanted, str):
+            return self._cities([wanted], name)[0]
+        return integer(wanted, name, 0, len(self) - 1)
+
+    def _cities(self, wanted: list[str], name: str) -> list[int]:
+        try:
+            return self._input.find_cities(wanted, self._table())
+        except ValueError as error:
+            raise ValueError(f"{name}: {error}") from None
+
+    @property
     def points(self) -> Floats | None:
         """A copy of the coordinates: (n, d), or for strokes (n, 2d), if there are any."""
         width = self._input.width
@@ -185,27 +256,36 @@ class Problem:
 
         if self._frame is not None:
             return _frames.to_polars(self._frame)
+        if file := self._input.parquet():
+            return pl.read_parquet(file)
         if table := self._input.table():
-            return _frames.from_csv(*table)
+            return _tables.to_frame(*table)
         if (stops := self.stops) is not None:
             plain = [stop if isinstance(stop, int | float | str) else str(stop) for stop in stops]
             return pl.DataFrame({"name": plain}, strict=False)
         return pl.DataFrame(self.points, schema=self._input.coordinate_names or None, orient="row")
 
-    def _csv_for(self, path: Path) -> bytes | None:
-        """The data frame behind the cities as CSV, if a tour file of this name is made of rows."""
-        is_csv = os.fspath(path).lower().removesuffix(".gz").endswith(".csv")
-        has_rows = self._frame is not None or self.kind == "graph"
-        return _frames.to_csv(self.to_frame()) if is_csv and has_rows else None
+    def _table(self, force: bool = False) -> _tables.Table | None:
+        """The cities' rows, if only Python holds them; with ``force``, also if they were read."""
+        if self._frame is not None or (self.kind == "graph" and not self._input.node_labels()):
+            return _tables.from_frame(self.to_frame())
+        return own[0] if force and (own := self._input.table()) else None
+
+    def _table_for(self, path: Path) -> _tables.Table | None:
+        """The same, if a file of this name is text that is made of rows."""
+        name = os.fspath(path).lower().removesuffix(".gz")
+        return self._table() if name.endswith((".csv", ".geojson", ".gpx")) else None
 
     def __getstate__(self) -> dict[str, Any]:
         values: Any = self.distances if self.kind == "matrix" else self.points
-        values = self._input.graph_parts() or values
+        values, table = self._input.graph_parts() or values, self._input.table()
+        has_frame = self._frame is not None or self._input.parquet() is not None
         return {
             **vars(self),
-            "_frame": None if self._frame is None else _frames.without_objects(self.to_frame()),
+            "_frame": _tables.without_objects(self.to_frame()) if has_frame else None,
             "_input": (self.kind, values, self.metric, self._input.labels),
-            "_table": self._input.table(),
+            "_table": table and table[0],
+            "_facts": self._input.facts,
             "_planar": self._input.planar,
             "_attachments": self._input.attachments(),
         }
@@ -220,13 +300,15 @@ class Problem:
         elif kind == "graph":
             (tails, heads, costs), stops, revisit = values
             edges = _graphs.EdgeList(state["_nodes"], tails, heads, costs, directed=True)
-            plain = Problem.__new__(Problem)._adopt(edges.native(stops, revisit))
+            plain = Problem._of(edges.native(stops, revisit))
         else:
             plain = Problem(values, metric)
-        kept = (
-            state.pop("_table"),
+        table = state.pop("_table")
+        kept: tuple[Any, ...] = (
+            table and (*table, [])[:4],
             state.pop("_planar"),
             state.pop("_attachments", (None, None, [])),
+            state.pop("_facts", (None, None, False)),
         )
         vars(self).update({**vars(plain), **state, "_input": plain._input.restored(labels, *kept)})
 
@@ -251,6 +333,8 @@ def read(
     columns: Columns = None,
     kind: Kind | None = None,
     decimal: str | None = None,
+    sheet: str | None = None,
+    coordinates: Any = None,
     symmetric: bool | None = None,
     missing: float | None = None,
     stops: Iterable[Any] | None = None,
@@ -258,12 +342,13 @@ def read(
     revisit: bool | None = None,
     directed: bool | None = None,
 ) -> Problem:
-    """Reads TSPLIB, a table or ``.npy``, plain or gzipped.
+    """Reads TSPLIB, a table (CSV, Excel, Parquet), GeoJSON, GPX, a router's matrix or ``.npy``.
 
     The keywords settle what a file leaves open: its metric, which ``columns`` hold the coordinates
-    (by name, or counted from 0), its ``kind``, and its ``decimal`` mark; for a matrix, also
-    ``symmetric`` and ``missing`` as in :func:`solve_matrix`. The last four are those of
-    :func:`solve_graph`; a file's labels are text. A file with many instances gives a problem for
+    (by name, or counted from 0), its ``kind``, its ``decimal`` mark, and a workbook's ``sheet``.
+    ``coordinates``, ``symmetric`` and ``missing`` are as in :func:`solve_matrix`. The last four are
+    those of :func:`solve_graph`; a file's labels are text, and a router's ``weight`` is
+    ``"duration"`` or ``"distance"``. A file with many instances gives a problem for
     :func:`solve_batch`.
     """
     if kind not in (None, *get_args(Kind)):
@@ -278,7 +363,9 @@ def read(
         None if revisit is None else flag(revisit, "revisit"),
     )
     habits = (_habits(symmetric, missing), graph)
-    native = _core.Input.read(path, kind, word(metric, "metric"), names, decimal, habits)
-    problem = Problem.__new__(Problem)._adopt(native)
+    native = _core.Input.read(
+        path, kind, word(metric, "metric"), names, (decimal, word(sheet, "sheet")), habits
+    )
+    problem = Problem._of(native)
     problem._columns, problem._decimal = names, decimal
-    return problem
+    return problem._placed(coordinates)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 import numpy as np
 
 from . import _core
-from ._arguments import city_array, flag, integer, real_array, tour_array, word
+from ._arguments import city_array, flag, integer, listed, real_array, tour_array, word
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -20,8 +20,8 @@ class RouteKeywords(TypedDict, total=False):
 
     metric: str | None
     closed: bool | None
-    start: int | None
-    end: int | None
+    start: int | str | None
+    end: int | str | None
     fixed_edges: ArrayLike | None
     reversible: bool
     home: ArrayLike | None
@@ -37,6 +37,7 @@ class Route(NamedTuple):
     fixed_edges: list[list[int]]
     reversible: bool
     home: list[float] | None
+    salesmen: int | None = None
 
 
 def make_route(
@@ -44,8 +45,8 @@ def make_route(
     *,
     metric: str | None = None,
     closed: bool | None = None,
-    start: int | None = None,
-    end: int | None = None,
+    start: int | str | None = None,
+    end: int | str | None = None,
     fixed_edges: ArrayLike | None = None,
     reversible: bool = True,
     home: ArrayLike | None = None,
@@ -53,6 +54,10 @@ def make_route(
     """Checks the keywords' types, and their cities against a problem if there is just one."""
     cities = 2**31 if problem is None else len(problem)
     pairs: list[list[int]] = []
+    if problem is not None:
+        start = None if start is None else problem.city(start, "start")
+        end = None if end is None else problem.city(end, "end")
+        fixed_edges = _with_indices(problem, listed(fixed_edges))
     if fixed_edges is not None and (edges := city_array(fixed_edges, "fixed_edges", cities)).size:
         if edges.ndim != 2 or edges.shape[1] != 2:
             raise ValueError(f"fixed_edges must have shape (k, 2), not {edges.shape}")
@@ -68,9 +73,20 @@ def make_route(
     )
 
 
+def _with_indices(problem: Problem, pairs: Any) -> Any:
+    """Pairs of cities with the index of each that is given by its id or name."""
+    if pairs is None or getattr(getattr(pairs, "dtype", None), "kind", "O") not in "OU":
+        return pairs
+    cells = np.array(pairs, dtype=object)
+    if named := [at for at, cell in enumerate(cells.flat) if isinstance(cell, str)]:
+        cells.flat[named] = problem._cities(list(cells.flat[named]), "fixed_edges")
+    return cells if named else pairs
+
+
 def routed(problem: Problem, route: Route) -> _core.Routed:
     """The native view of a problem under a route."""
-    return _core.Routed(problem._input, route._asdict())
+    places = None if problem._places is None else problem._places._input
+    return _core.Routed(problem._input, route._asdict(), places)
 
 
 def native_tour(

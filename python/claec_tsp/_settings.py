@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
-from ._arguments import flag, integer, real, word
+from ._arguments import flag, integer, real, says_stop, word
+from ._result import Progress
 
 if TYPE_CHECKING:
     import numpy as np
@@ -67,6 +69,22 @@ def make_options(keywords: Mapping[str, Any]) -> dict[str, Any]:
         for name, check in _CHECKS.items()
         if (value := keywords.get(name)) is not None
     }
+
+
+def make_extras(began: float, progress: bool, callback: Callable[[Progress], Any] | None) -> Extras:
+    """The extras of a call that began at this ``time.perf_counter()``."""
+    if callback is not None and not callable(callback):
+        raise TypeError(f"callback must be callable, not {callback!r}")
+    observer = None if callback is None else lambda *row: says_stop(callback(Progress(*row)))
+    spent = time.perf_counter() - began
+    return Extras([], flag(progress, "progress"), observer, None, None, None, spent)
+
+
+def raise_with(raised: BaseException | None, result: Any) -> None:
+    """Raises what a signal handler or a callback raised, with the best result so far attached."""
+    if raised is not None:
+        vars(raised)["result"] = result
+        raise raised
 
 
 def require_partner(keywords: Mapping[str, Any], name: str, partner: str) -> None:

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
-from ._arguments import flag, real, says_stop, tour_array
+from ._arguments import real, tour_array
 from ._frames import Columns
 from ._measure import load_tour
 from ._problem import Path, Problem, as_problem
 from ._remote import Dispatcher, ExecutorError
 from ._result import Progress, Result
 from ._route import Route, RouteKeywords, make_route, routed
-from ._settings import Extras, SearchKeywords, make_options, require_partner
+from ._settings import SearchKeywords, make_extras, make_options, raise_with, require_partner
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -49,8 +49,8 @@ def solve(
     metric: str | None = None,
     columns: Columns = None,
     closed: bool | None = None,
-    start: int | None = None,
-    end: int | None = None,
+    start: int | str | None = None,
+    end: int | str | None = None,
     fixed_edges: ArrayLike | None = None,
     reversible: bool = True,
     home: ArrayLike | None = None,
@@ -86,11 +86,12 @@ def solve(
             such as ``"EUC_2D"``.
         columns: A frame's coordinate columns, where their names do not tell.
         closed: False asks for a path. Strokes are a path unless this is True.
-        start: The first city.
+        start: The first city: its index, or as text its id or name. So too ``end``, and the cities
+            of ``fixed_edges``.
         end: The last city; it implies a path.
         fixed_edges: Pairs that must be adjacent; from first to second in an asymmetric matrix.
         reversible: Whether strokes may be drawn backwards.
-        home: Where the pen starts, for strokes.
+        home: A point that is no city, where the route starts: a pen's, or a drill's.
         initial: A tour, a tour file, or several to recombine. The result is never longer.
         method: ``"auto"``, ``"art-lk"``, ``"chained-lk"`` or ``"memetic"``.
         vigilance: ART's vigilance for ``"art-lk"``, from 0 to below 1.
@@ -118,34 +119,18 @@ def solve(
     options = make_options(keywords)
     require_partner(keywords, "checkpoint_interval", "checkpoint")
     require_partner(keywords, "max_in_flight", "executor")
-    if callback is not None and not callable(callback):
-        raise TypeError(f"callback must be callable, not {callback!r}")
     problem = as_problem(points, metric, columns)
     route = make_route(problem, **{name: keywords[name] for name in RouteKeywords.__annotations__})
     dispatcher = None if executor is None else Dispatcher(executor, max_in_flight)
-    extras = Extras(
-        _initial_tours(initial, problem, route),
-        flag(progress, "progress"),
-        None if callback is None else lambda *row: says_stop(callback(Progress(*row))),
-        checkpoint,
-        real(checkpoint_interval, "checkpoint_interval"),
-        dispatcher,
-        time.perf_counter() - began,
+    tours = _initial_tours(initial, problem, route)
+    extras = make_extras(began, progress, callback)._replace(
+        initial=tours,
+        checkpoint=checkpoint,
+        checkpoint_interval=real(checkpoint_interval, "checkpoint_interval"),
+        dispatcher=dispatcher,
     )
     answer = _core.solve(routed(problem, route), options, extras)
-    result = Result(
-        answer["tour"],
-        answer["length"],
-        answer["seconds"],
-        answer["stop_reason"],
-        answer["flipped"] if problem.kind == "strokes" else None,
-        answer["lower_bound"],
-        answer["gap"],
-        answer["optimal"],
-        problem,
-        route,
-        answer["history"],
-    )
+    result = Result(**Result._fields(answer, problem, route))
     if failure := answer["checkpoint_failure"]:
         warnings.warn(f"the last checkpoint was not saved: {failure}", RuntimeWarning, stacklevel=2)
     raised = answer["raised"]
@@ -155,9 +140,7 @@ def solve(
                 f"the executor failed: {answer['executor_failure']}", result
             ) from raised
         result.stop_reason = "interrupted"
-    if raised is not None:
-        vars(raised)["result"] = result
-        raise raised
+    raise_with(raised, result)
     return result
 
 
@@ -185,6 +168,7 @@ def solve_matrix(
     *,
     symmetric: bool | None = None,
     missing: float | None = None,
+    coordinates: Any = None,
     **keywords: Unpack[Keywords],
 ) -> Result:
     """Finds a short route under a matrix of costs, from row to column.
@@ -194,14 +178,19 @@ def solve_matrix(
             negative, and ``inf`` is a missing edge.
         symmetric: True if only one triangle is given; False to take a triangle of zeros as costs.
         missing: The entry that stands for a missing edge, such as -1 or NaN.
+        coordinates: Where the cities lie, for pictures and maps: points, a frame or a file. Rows
+            are matched by the cities' names if a column has those, and else by their order.
         keywords: Those of :func:`solve`.
     """
     if not isinstance(distances, Problem):
         return _solve_made(
-            lambda: Problem.from_matrix(distances, symmetric=symmetric, missing=missing), keywords
+            lambda: Problem.from_matrix(
+                distances, symmetric=symmetric, missing=missing, coordinates=coordinates
+            ),
+            keywords,
         )
-    if symmetric is not None or missing is not None:
-        raise ValueError("a Problem has its entries already; give symmetric and missing to read")
+    if symmetric is not None or missing is not None or coordinates is not None:
+        raise ValueError("a Problem has its entries already; give their keywords to read")
     return solve(distances, **keywords)
 
 
@@ -212,12 +201,13 @@ def solve_graph(
     revisit: bool = True,
     *,
     directed: bool | None = None,
+    coordinates: Any = None,
     **keywords: Unpack[Keywords],
 ) -> Result:
     """Finds a short route through some nodes of a graph, such as a road network.
 
     ``result.tour`` holds positions in ``stops``, as do ``start``, ``end`` and ``fixed_edges``.
-    ``result.walk`` holds the label of every node passed.
+    Those also take a label as text. ``result.walk`` holds the label of every node passed.
 
     Args:
         graph: A SciPy sparse array, a networkx graph, or a frame with a row for each edge: from, to
@@ -228,13 +218,22 @@ def solve_graph(
             edges between stops.
         directed: Whether an edge of an array or a frame leads one way only. By default it does,
             unless no two nodes are listed both ways and some stop could then not be reached.
+        coordinates: Where the nodes lie, for pictures and maps: a frame or a file with a column of
+            their labels, a mapping from labels to points, or a point for each stop or node.
         keywords: Those of :func:`solve`.
     """
     if not isinstance(graph, Problem):
         return _solve_made(
-            lambda: Problem.from_graph(graph, stops, weight, revisit, directed=directed), keywords
+            lambda: Problem.from_graph(
+                graph, stops, weight, revisit, directed=directed, coordinates=coordinates
+            ),
+            keywords,
         )
-    if stops is not None or (weight, revisit, directed) != ("weight", True, None):
+    if (
+        stops is not None
+        or coordinates is not None
+        or (weight, revisit, directed) != ("weight", True, None)
+    ):
         raise ValueError("a Problem has its stops and edges already; give their keywords to read")
     return solve(graph, **keywords)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import polars as pl
 
-from .. import _core, _frames
+from .. import _core, _tables
 from .._problem import Path, as_problem, read
 from .._result import Result
 from .._solve import solve
@@ -154,7 +154,7 @@ def save(runs: pl.DataFrame, path: Path) -> None:
     }
     output, content = _core.Output(path, [*writers, ".csv"]), io.BytesIO()
     if output.ending == ".csv":
-        output.write_csv(_frames.to_csv(runs))
+        output.write_csv(_tables.to_csv(runs))
     else:
         writers[output.ending](content)
         output.write(content.getvalue())

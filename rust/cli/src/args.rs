@@ -26,9 +26,21 @@ pub enum Command {
     Optimize(Optimize),
 }
 
+impl Command {
+    pub fn problem(&mut self) -> Option<&mut ProblemArgs> {
+        match self {
+            Self::Solve(solve) => Some(&mut solve.problem),
+            Self::Check(Check { problem, .. })
+            | Self::Bound(Bound { problem, .. })
+            | Self::Plot(Plot { problem, .. }) => Some(problem),
+            Self::Generate(_) | Self::Optimize(_) => None,
+        }
+    }
+}
+
 #[derive(Args)]
 pub struct Solve {
-    /// Write the tour: .tour (TSPLIB), .csv (the input's rows), .npy, .cyc or .edg (linkern)
+    /// Write the tour: .tour (TSPLIB), .csv (the input's rows), .npy, .cyc or .edg (linkern), .geojson, .gpx or .parquet
     #[arg(short, long, value_name = "TOUR")]
     pub output: Option<PathBuf>,
     /// On a graph, write every node that the route passes: .csv

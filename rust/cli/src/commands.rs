@@ -10,13 +10,18 @@ use crate::{Failure, report};
 
 pub fn check(args: Check) -> Result<(), Failure> {
     let input = args.problem.read([&args.tour])?;
-    let cities = input.routed(&args.problem.route())?.len();
+    let cities = input.routed(&args.problem.route(&input)?)?.len();
     let measured = args.problem.read_tour(&input, &args.tour).and_then(|(problem, saved)| {
-        let length = problem.length(&saved.tour, &saved.flipped);
-        let mut summary =
-            json!({"valid": true, "cities": cities, "length": report::length(length)});
+        let routes = problem.routes(&saved.tour).into_iter();
+        let lengths: Vec<_> = routes.map(|route| problem.length(route, &saved.flipped)).collect();
+        let mut summary = json!({"valid": true, "cities": cities});
+        report::measure(&mut summary, &problem, &lengths);
         report::describe(&mut summary, &problem);
-        length.value().is_finite().then_some(summary).ok_or("the tour uses a missing edge".into())
+        lengths
+            .iter()
+            .all(|length| length.value().is_finite())
+            .then_some(summary)
+            .ok_or("the tour uses a missing edge".into())
     });
     match &measured {
         Ok(summary) => report::print(summary, args.json)?,
@@ -31,7 +36,7 @@ pub fn check(args: Check) -> Result<(), Failure> {
 
 pub fn bound(args: Bound, clock: &Clock) -> Result<(), Failure> {
     let input = args.problem.read([])?;
-    let problem = input.routed(&args.problem.route())?;
+    let problem = input.routed(&args.problem.route(&input)?)?;
     let options =
         Options { threads: args.threads, time_limit: args.time_limit, ..Options::default() };
     let bound =
@@ -59,8 +64,7 @@ pub fn plot(args: Plot, signals: &Signals) -> Result<(), Failure> {
     let input = args.problem.read([&args.tour])?;
     output.spare(input.origin())?;
     let (problem, saved) = args.problem.read_tour(&input, &args.tour)?;
-    let picture =
-        Picture::new(&Drawing::new(&problem, vec![&saved.tour], &saved.flipped)?, args.size);
+    let picture = Picture::new(&Drawing::new(&problem, &saved.tour, &saved.flipped)?, args.size);
     signals.defer();
     Ok(picture.save(&output, &input.name)?)
 }

@@ -24,10 +24,18 @@ pub type Connect<'a> = &'a dyn Fn(&str, Option<usize>) -> Result<Box<dyn Executo
 const FAILED: u8 = 1;
 const INTERRUPTED: u8 = 130;
 
-/// Runs the command and returns its exit status. `connect` reaches a `--scheduler`.
-pub fn run(args: impl IntoIterator<Item = OsString>, connect: Option<Connect>) -> u8 {
+/// What only the wheel's command has, since it takes Python's libraries.
+#[derive(Default)]
+pub struct Extras<'a> {
+    /// Reaches a `--scheduler`.
+    pub connect: Option<Connect<'a>>,
+    pub parquet: Option<&'static dyn claec_tsp_io::Parquet>,
+}
+
+/// Runs the command and returns its exit status.
+pub fn run(args: impl IntoIterator<Item = OsString>, Extras { connect, parquet }: Extras) -> u8 {
     let clock = Clock::default();
-    let command = match Command::try_parse_from(args) {
+    let mut command = match Command::try_parse_from(args) {
         Ok(command) => command,
         Err(usage) => {
             // Nothing can be said if the terminal is gone.
@@ -35,6 +43,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>, connect: Option<Connect>) -
             return usage.exit_code() as u8;
         }
     };
+    command.problem().into_iter().for_each(|problem| problem.parquet = parquet);
     let run = || {
         let signals = signals::Signals::install()?;
         let outcome = match command {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use claec_tsp_core::{Conventions, Metric, Problem, RouteOptions};
-use claec_tsp_io::{GraphOptions, Input, Kind, ReadOptions, SavedTour, TourFile};
+use claec_tsp_io::{GraphOptions, Input, Kind, Origin, Parquet, ReadOptions, SavedTour, TourFile};
 use clap::Args;
 
 use crate::Failure;
@@ -12,7 +12,7 @@ use crate::Failure;
 #[derive(Args)]
 #[command(next_help_heading = "The problem")]
 pub struct ProblemArgs {
-    /// TSPLIB, a table or .npy, plain or gzipped; - is standard input
+    /// TSPLIB, a table (CSV, Excel, Parquet), GeoJSON, GPX, a router's matrix or .npy, plain or gzipped; - is standard input
     #[arg(help_heading = None)]
     file: PathBuf,
     /// euclidean, manhattan, chebyshev, haversine, cosine, hamming, or a TSPLIB name such as EUC_2D
@@ -24,6 +24,12 @@ pub struct ProblemArgs {
     /// A table's decimal mark, . or , where the table leaves it open
     #[arg(long, value_name = "MARK")]
     decimal: Option<char>,
+    /// The sheet of a workbook, if several hold cities
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// Where the cities of a matrix or a graph lie, for pictures and maps: a file of points
+    #[arg(long, value_name = "FILE")]
+    coordinates: Option<PathBuf>,
     /// Each row is a point, even if the table might be a matrix
     #[arg(long, conflicts_with_all = ["matrix", "strokes"])]
     points: bool,
@@ -48,7 +54,7 @@ pub struct ProblemArgs {
     /// Each row is an edge of a graph: from, to and its cost
     #[arg(long, conflicts_with_all = ["points", "matrix", "strokes", "vectors"])]
     graph: bool,
-    /// The column of the edges' costs, if there are several
+    /// The column of the edges' costs, if there are several; of a router's matrix, duration or distance
     #[arg(long, value_name = "COLUMN")]
     weight: Option<String>,
     /// The graph's nodes to visit, one on each line [default: all]
@@ -69,7 +75,7 @@ pub struct ProblemArgs {
     /// Draw every stroke in its given direction
     #[arg(long)]
     no_flip: bool,
-    /// Where the pen starts
+    /// A point that is no city, where the route starts
     #[arg(long, value_delimiter = ',', value_name = "X,Y", allow_hyphen_values = true)]
     home: Vec<f64>,
     /// A path that does not return (the default for strokes)
@@ -78,25 +84,40 @@ pub struct ProblemArgs {
     /// A round trip (the default for cities)
     #[arg(long, conflicts_with_all = ["open", "end"])]
     closed: bool,
-    /// The first city, counted from 0
-    #[arg(long, value_name = "CITY", value_parser = city)]
-    start: Option<usize>,
-    /// The last city of a path, counted from 0
-    #[arg(long, value_name = "CITY", value_parser = city)]
-    end: Option<usize>,
+    /// Share the cities among so many routes from --start, so that the longest is shortest
+    #[arg(long, value_name = "N")]
+    salesmen: Option<usize>,
+    /// The first city, or the depot: its place in the file from 0, its name, or id=ID
+    #[arg(long, visible_alias = "depot", value_name = "CITY")]
+    start: Option<String>,
+    /// The last city of a path
+    #[arg(long, value_name = "CITY")]
+    end: Option<String>,
     /// Two cities that must be adjacent; may be repeated
     #[arg(long = "fixed-edge", visible_alias = "fixed-edges", value_name = "A,B")]
     #[arg(value_parser = pair)]
-    fixed_edges: Vec<[usize; 2]>,
+    fixed_edges: Vec<[String; 2]>,
+    #[arg(skip)]
+    pub parquet: Option<&'static dyn Parquet>,
 }
 
-fn city(text: &str) -> Result<usize, &'static str> {
-    text.trim().parse().or(Err("expected a city's place in the file, counted from 0"))
+/// A table of up to this size keeps its rows for a number that may turn out to be an id.
+const SEARCHED_BYTES: u64 = 1 << 26;
+
+fn pair(text: &str) -> Result<[String; 2], &'static str> {
+    text.split_once(',')
+        .map(|(a, b)| [a.into(), b.into()])
+        .ok_or("expected two cities, such as 3,7")
 }
 
-fn pair(text: &str) -> Result<[usize; 2], &'static str> {
-    let (a, b) = text.split_once(',').ok_or("expected two city numbers, such as 3,7")?;
-    Ok([city(a)?, city(b)?])
+/// A number is a place in the file, if there is such a place. Anything else is an id or a name.
+fn find_city(input: &Input, text: &str) -> Result<usize, Failure> {
+    let named = || claec_tsp_io::find_city(input.origin(), input.problem.len(), text);
+    match text.trim().parse() {
+        Ok(place) if place < input.problem.len() || input.rows.is_none() => Ok(place),
+        Ok(place) => Ok(named().unwrap_or(place)),
+        Err(_) => Ok(named()?),
+    }
 }
 
 /// The answer of a pair of flags that say yes and no.
@@ -118,6 +139,8 @@ impl ProblemArgs {
             metric: self.metric,
             columns: self.columns.clone(),
             decimal: self.decimal,
+            sheet: self.sheet.clone(),
+            parquet: self.parquet,
             conventions: Conventions {
                 symmetric: either(self.symmetric, self.no_symmetric),
                 missing: self.missing,
@@ -134,22 +157,39 @@ impl ProblemArgs {
 
     /// Reads the file. A table's rows are kept if a tour among `tours` may be made of them.
     pub fn read<'a>(&self, tours: impl IntoIterator<Item = &'a PathBuf>) -> Result<Input, Failure> {
-        let keep_rows = tours.into_iter().any(|path| TourFile::may_hold_rows(path));
+        let is_small = self.file.metadata().is_ok_and(|file| file.len() <= SEARCHED_BYTES);
+        let mut named = self.start.iter().chain(&self.end).chain(self.fixed_edges.as_flattened());
+        let keep_rows = tours.into_iter().any(|path| TourFile::may_hold_rows(path))
+            || named.any(|city| is_small || city.trim().parse::<usize>().is_err());
         let mut options = ReadOptions { keep_rows, ..self.read_options() };
         options.graph.stops = self.stops.as_deref().map(claec_tsp_io::read_stops).transpose()?;
-        Ok(claec_tsp_io::read(&self.file, &options, &|| false)?)
+        let mut input = claec_tsp_io::read(&self.file, &options, &|| false)?;
+        if let Some(path) = &self.coordinates {
+            let options =
+                ReadOptions { keep_rows: true, parquet: self.parquet, ..ReadOptions::default() };
+            input.place(&claec_tsp_io::read(path, &options, &|| false)?)?;
+        }
+        Ok(input)
     }
 
-    pub fn route(&self) -> RouteOptions {
-        RouteOptions {
+    /// The other file that was read, which no output may replace.
+    pub fn coordinates(&self) -> Origin<'_> {
+        Origin { path: self.coordinates.as_deref(), ..Origin::default() }
+    }
+
+    pub fn route(&self, input: &Input) -> Result<RouteOptions, Failure> {
+        let city = |text: &String| find_city(input, text);
+        let fixed_edges = self.fixed_edges.iter().map(|[a, b]| Ok([city(a)?, city(b)?]));
+        Ok(RouteOptions {
             metric: None,
             open: either(self.open, self.closed),
-            start: self.start,
-            end: self.end,
-            fixed_edges: self.fixed_edges.clone(),
+            start: self.start.as_ref().map(city).transpose()?,
+            end: self.end.as_ref().map(city).transpose()?,
+            fixed_edges: fixed_edges.collect::<Result<_, Failure>>()?,
             reversible: Some(!self.no_flip),
             home: (!self.home.is_empty()).then(|| self.home.clone()),
-        }
+            salesmen: self.salesmen,
+        })
     }
 
     /// Reads a tour. Its file may say whether it is a path, unless an option does.
@@ -158,9 +198,9 @@ impl ProblemArgs {
         input: &'a Input,
         path: &Path,
     ) -> Result<(Problem<'a>, SavedTour), Failure> {
-        let mut problem = input.routed(&self.route())?;
+        let mut problem = input.routed(&self.route(input)?)?;
         let saved = claec_tsp_io::read_tour(path, input.origin(), &problem, &self.read_options())?;
-        if let Some(open) = saved.is_path.filter(|_| self.route().open.is_none()) {
+        if let Some(open) = saved.is_path.filter(|_| !self.open && !self.closed) {
             problem.route.open = open;
             problem.check_tour(&saved.tour, "the tour", input.base)?;
         }

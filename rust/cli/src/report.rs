@@ -21,6 +21,15 @@ pub fn length(length: Length) -> Value {
     }
 }
 
+/// Adds the length of a route; or for salesmen, the longest, the total and each one's.
+pub fn measure(summary: &mut Value, problem: &Problem, lengths: &[Length]) {
+    let longest = length(Length::longest(lengths.iter().copied()));
+    let Some(salesmen) = problem.route.salesmen else { return summary["length"] = longest };
+    (summary["salesmen"], summary["longest"]) = (salesmen.into(), longest);
+    summary["total"] = length(Length::total(lengths.iter().copied()));
+    summary["lengths"] = lengths.iter().copied().map(length).collect();
+}
+
 /// Adds what a length means: its unit, the metric, and whether the route returns.
 pub fn describe(summary: &mut Value, problem: &Problem) {
     let (metric, unit) = problem.metric_and_unit();

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 
 use claec_tsp_core::{Clock, Control, Observer, Solution};
 use claec_tsp_io::{
-    BatchFile, CheckpointFile, Drawing, Input, Picture, ProgressBar, TourFile, WalkFile,
+    BatchFile, CheckpointFile, Drawing, Input, Origin, Picture, ProgressBar, TourFile, WalkFile,
 };
 use serde_json::{Value, json};
 
@@ -37,13 +37,23 @@ pub fn solve(
         return solve_batch(&args, &input, &clock, signals);
     }
 
-    let (problem, origin) = (input.routed(&args.problem.route())?, input.origin());
+    let (problem, origin) = (
+        input.routed(&args.problem.route(&input)?)?,
+        Origin { parquet: args.problem.parquet, ..input.origin() },
+    );
+    if problem.route.salesmen.is_some()
+        && (args.checkpoint.is_some() || args.scheduler.is_some() || args.walk.is_some())
+    {
+        return Err("several salesmen take no --checkpoint, --scheduler or --walk".into());
+    }
     for path in &args.initial {
         let saved = claec_tsp_io::read_tour(path, origin, &problem, &args.problem.read_options())?;
         args.options.initial.push(saved.tour);
     }
     let output = args.output.as_deref().map(TourFile::new).transpose()?;
-    output.iter().try_for_each(|file| file.check(origin, &problem))?;
+    output.iter().try_for_each(|file| {
+        file.check(origin, &problem).and_then(|()| file.spare(args.problem.coordinates()))
+    })?;
     plot.iter().try_for_each(|file| Drawing::points(&problem).and_then(|_| file.spare(origin)))?;
     let walk = args.walk.as_deref().map(|path| WalkFile::new(path, &input)).transpose()?;
     let checkpoint = args.checkpoint.as_deref();
@@ -54,7 +64,7 @@ pub fn solve(
         file.on_failure = |why| report::note("warning", format!("no checkpoint was saved: {why}"));
     }
 
-    let solution = watched(&args, signals, |observers| {
+    let (solution, lengths) = watched(&args, signals, |observers| {
         let control = Control {
             clock: clock.clone(),
             observers: observers.iter_mut().map(|one| &mut **one as _).collect(),
@@ -62,20 +72,27 @@ pub fn solve(
             executor: executor.as_deref_mut().map(|executor| executor as _),
             ..Control::default()
         };
-        claec_tsp_core::solve(&problem, &args.options, control)
+        match problem.route.salesmen {
+            Some(_) => claec_tsp_core::solve_routes(&problem, &args.options, control),
+            None => claec_tsp_core::solve(&problem, &args.options, control).map(|found| {
+                let lengths = vec![found.length];
+                (found, lengths)
+            }),
+        }
     })?;
 
-    output.iter().try_for_each(|file| file.write_somewhere(origin, &problem, &solution))?;
+    output.iter().try_for_each(|file| {
+        file.write_somewhere(origin, &problem, &solution.tour, &solution.flipped)
+    })?;
     walk.iter().try_for_each(|file| file.write(&solution.tour, problem.route.is_path()))?;
     if let Some(file) = plot.filter(|_| !signals.arrived()) {
-        let drawing = Drawing::new(&problem, vec![&solution.tour], &solution.flipped)?;
+        let drawing = Drawing::new(&problem, &solution.tour, &solution.flipped)?;
         Picture::new(&drawing, None).save(&file, &input.name)?;
     }
     let mut summary = json!({
         "name": input.name,
-        "cities": problem.len(),
-        "length": report::length(solution.length),
-    });
+        "cities": problem.len()});
+    report::measure(&mut summary, &problem, &lengths);
     report::describe(&mut summary, &problem);
     summary["seconds"] = clock.seconds().into();
     summary["stop_reason"] = solution.stop_reason.name().into();
@@ -103,7 +120,7 @@ fn solve_batch(
             "a batch takes no --plot, --walk, --checkpoint, --initial or --scheduler".into()
         );
     }
-    let problems = input.all_routed(&args.problem.route())?;
+    let problems = input.all_routed(&args.problem.route(input)?)?;
     let output = args.output.as_deref().map(|path| BatchFile::new(path, input.origin(), &problems));
     let output = output.transpose()?;
     let solutions = watched(args, signals, |observers| {

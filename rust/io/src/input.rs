@@ -7,6 +7,7 @@ use claec_tsp_core::{
 };
 
 use crate::error::{Result, require};
+use crate::parquet::Parquet;
 use crate::rows::Rows;
 
 /// What the numbers of a table or an array stand for.
@@ -21,7 +22,7 @@ pub enum Kind {
 }
 
 /// Settles what a file leaves open.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct ReadOptions {
     pub kind: Option<Kind>,
     pub metric: Option<Metric>,
@@ -29,6 +30,9 @@ pub struct ReadOptions {
     pub columns: Vec<String>,
     /// The decimal mark of a table: `.` or `,`.
     pub decimal: Option<char>,
+    /// The sheet of a workbook.
+    pub sheet: Option<String>,
+    pub parquet: Option<&'static dyn Parquet>,
     pub conventions: Conventions,
     pub graph: GraphOptions,
     /// Keeps a table's rows, to write them out again in tour order.
@@ -81,6 +85,7 @@ pub struct Origin<'a> {
     pub base: usize,
     pub rows: Option<&'a Rows>,
     pub path: Option<&'a Path>,
+    pub parquet: Option<&'a dyn Parquet>,
 }
 
 impl Input {
@@ -90,6 +95,7 @@ impl Input {
             base: self.base,
             rows: self.rows.as_ref(),
             path: self.path.as_deref(),
+            parquet: None,
         }
     }
 
@@ -129,7 +135,7 @@ impl Input {
             2 | 3 => Cities::Points(Points::new(values, width, metric)?),
             _ => {
                 let ends = Points::new(values, width / 2, metric)?;
-                Cities::Strokes { ends, reversible: true, home: None }
+                Cities::Strokes { ends, reversible: true }
             }
         }))
     }

@@ -2,16 +2,22 @@
 
 use std::collections::HashMap;
 
-use claec_tsp_core::memory;
+use claec_tsp_core::{Problem, memory};
 use csv::ByteRecord;
 
+use crate::column_types::ColumnType;
 use crate::error::Result;
-use crate::text::as_text;
+use crate::text::{as_text, write_number};
 use crate::write::Output;
 
+#[derive(Clone)]
 pub struct Rows {
     pub header: Option<ByteRecord>,
     pub separator: u8,
+    /// The types of some first columns, where the source says what their cells cannot show.
+    pub stated: Vec<Option<ColumnType>>,
+    /// The Parquet file that has the same rows, with types of its own.
+    pub parquet: Option<Vec<u8>>,
     /// Every cell of every row, one after another, and where each begins and ends.
     text: Vec<u8>,
     borders: Vec<usize>,
@@ -20,7 +26,16 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(header: Option<&ByteRecord>, separator: u8) -> Self {
-        Self { header: header.cloned(), separator, text: Vec::new(), borders: vec![0], width: 1 }
+        let (stated, text) = Default::default();
+        Self {
+            header: header.cloned(),
+            separator,
+            stated,
+            parquet: None,
+            text,
+            borders: vec![0],
+            width: 1,
+        }
     }
 
     /// A table of one column: the names of a matrix's cities, or of a graph's nodes.
@@ -70,12 +85,76 @@ impl Rows {
             .as_ref()?
             .iter()
             .position(|own| own.trim_ascii().eq_ignore_ascii_case(name))?;
-        let cells = (0..self.len()).filter_map(|row| Some(self.row(row).nth(column)?.trim_ascii()));
+        self.by_column(column)
+    }
+
+    /// The row of each cell in a column, if no cell stands twice.
+    pub(crate) fn by_column(&self, column: usize) -> Option<HashMap<&[u8], u32>> {
+        let cells = self.column(column)?.into_iter().map(<[u8]>::trim_ascii);
         Some(cells.zip(0..).collect::<HashMap<_, _>>()).filter(|rows| rows.len() == self.len())
     }
 
-    fn len(&self) -> usize {
+    pub(crate) fn column(&self, column: usize) -> Option<Vec<&[u8]>> {
+        (0..self.len()).map(|row| self.row(row).nth(column)).collect()
+    }
+
+    pub(crate) fn len(&self) -> usize {
         (self.borders.len() - 1) / self.width
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
+    /// A name of its own for every column.
+    pub fn names(&self) -> Vec<String> {
+        let (mut names, mut taken) = (Vec::new(), std::collections::HashSet::new());
+        for column in 0..self.width {
+            let own =
+                self.header.as_ref().and_then(|header| header.get(column)).unwrap_or_default();
+            let own = String::from_utf8_lossy(own.trim_ascii()).into_owned();
+            let name = if own.is_empty() || taken.contains(&own) {
+                format!("column_{column}")
+            } else {
+                own
+            };
+            names.push(Self::unused_name(&name, |name| taken.contains(name)));
+            taken.insert(names[column].clone());
+        }
+        names
+    }
+
+    /// A name for one more column, with underscores in front for as long as it is taken.
+    pub(crate) fn unused_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+        std::iter::successors(Some(name.to_owned()), |name| Some(format!("_{name}")))
+            .find(|name| !is_taken(name))
+            .unwrap_or_default()
+    }
+
+    pub fn types(&self) -> Vec<ColumnType> {
+        let found = |column: usize| ColumnType::of(&self.column(column).unwrap_or_default());
+        (0..self.width)
+            .map(|column| {
+                self.stated.get(column).copied().flatten().unwrap_or_else(|| found(column))
+            })
+            .collect()
+    }
+
+    /// For cities that came without a table: each one's id, counted from `base`, and its coordinates.
+    pub(crate) fn made_up(problem: &Problem, base: usize) -> Result<Self> {
+        let header = ["id".to_owned()].into_iter().chain(problem.coordinate_names()).collect();
+        let (mut rows, mut record, mut number) =
+            (Self::new(Some(&header), b','), ByteRecord::new(), Vec::new());
+        for city in 0..problem.len() {
+            record.clear();
+            for value in [(city + base) as f64].into_iter().chain(problem.coordinates(city)) {
+                number.clear();
+                write_number(&mut number, value);
+                record.push_field(&number);
+            }
+            rows.push(&record, header.len())?;
+        }
+        Ok(rows)
     }
 
     /// Adds a row, cut or padded with empty cells to the table's width.
@@ -95,7 +174,11 @@ impl Rows {
 
     /// A copy of some rows, in the given order.
     pub fn select(&self, indices: &[u32]) -> Self {
-        let mut chosen = Self { width: self.width, ..Self::new(None, self.separator) };
+        let mut chosen = Self {
+            width: self.width,
+            stated: self.stated.clone(),
+            ..Self::new(self.header.as_ref(), self.separator)
+        };
         let borders = |&index: &u32| &self.borders[index as usize * self.width..][..=self.width];
         // Gathering the starts first lets their cache misses overlap.
         let starts: Vec<usize> = indices.iter().map(|index| borders(index)[0]).collect();

@@ -19,14 +19,16 @@ pub type Stream<'a> = Box<dyn Read + 'a>;
 pub enum Content<'a> {
     Npy(Stream<'a>),
     Text(Text<'a>),
-    /// The first bytes of anything else.
-    Binary(Vec<u8>),
+    /// Anything else, as it stands.
+    Binary(Stream<'a>),
 }
 
 /// A text whose beginning is at hand.
 pub struct Text<'a> {
     head: Vec<u8>,
     rest: Stream<'a>,
+    /// What parts its cells, if we wrote it ourselves.
+    pub separator: Option<u8>,
 }
 
 impl<'a> Text<'a> {
@@ -45,7 +47,12 @@ impl<'a> Text<'a> {
     fn peek(mut rest: Stream<'a>, bytes: u64) -> Result<Self> {
         let mut head = Vec::new();
         rest.by_ref().take(bytes).read_to_end(&mut head)?;
-        Ok(Self { head, rest })
+        Ok(Self { head, rest, separator: None })
+    }
+
+    /// A table that we made of a file in another format.
+    pub fn of_table(csv: &'a [u8], separator: u8) -> Result<Self> {
+        Ok(Self { separator: Some(separator), ..Self::peek(Box::new(csv), HEAD)? })
     }
 }
 
@@ -114,8 +121,31 @@ fn unpacked(stream: Stream<'_>) -> Result<Content<'_>> {
     if start.head == b"\x93NUMPY" {
         return Ok(Content::Npy(start.into_stream()));
     }
+    // A Parquet file need have no zero among its first bytes.
+    if start.head.starts_with(b"PAR1\x15") {
+        return Ok(Content::Binary(start.into_stream()));
+    }
     let mut decoder = DecodeReaderBytesBuilder::new();
     let decoded = decoder.utf8_passthru(true).strip_bom(true).build(start.into_stream());
     let text = Text::peek(Box::new(decoded), HEAD)?;
-    Ok(if text.head.contains(&0) { Content::Binary(text.head) } else { Content::Text(text) })
+    Ok(if text.head.contains(&0) {
+        Content::Binary(text.into_stream())
+    } else {
+        Content::Text(text)
+    })
+}
+
+/// All of a file that a library takes in one piece. It will need `factor` times its size in memory.
+pub fn whole(mut stream: Stream<'_>, factor: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    loop {
+        claec_tsp_core::memory::grow(&mut bytes, HEAD as usize)?;
+        if stream.by_ref().take(HEAD).read_to_end(&mut bytes)? == 0 {
+            claec_tsp_core::memory::require_room(
+                factor * bytes.len() as u64,
+                "reading this format",
+            )?;
+            return Ok(bytes);
+        }
+    }
 }

@@ -106,11 +106,6 @@ pub fn shown(text: &[u8]) -> String {
     format!("{:?}{ellipsis}", String::from_utf8_lossy(&text[..text.len().min(LONGEST)]))
 }
 
-/// A name that is safe on a line of a file.
-pub fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
-
 /// Appends the shortest text that reads back as the same number.
 pub fn write_number(out: &mut Vec<u8>, value: f64) {
     if (value as i64) as f64 == value {
@@ -141,8 +136,15 @@ pub fn as_text(cell: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-/// Keeps text from being read as markup, and drops the letters that XML forbids.
+/// Text with spaces for the letters that XML forbids.
+pub fn without_controls(text: &str) -> String {
+    text.replace(
+        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    )
+}
+
+/// Keeps text from being read as markup.
 pub fn as_xml(text: &str) -> String {
-    let forbidden = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
-    text.replace(forbidden, " ").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    without_controls(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

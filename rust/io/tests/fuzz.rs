@@ -91,7 +91,7 @@ proptest! {
 
     #[test]
     fn a_tour_that_is_read_is_a_permutation(bytes in damaged(), cities in select(&[0, 1, 3, 3, 3][..]), matrix: bool) {
-        let points = Points::new(&[0.0, 0.0, 2.0, 0.0, 1.0, 1.0][..2 * cities], 2, Metric::EUCLIDEAN).unwrap();
+        let points = Points::new([0.0, 0.0, 2.0, 0.0, 1.0, 1.0][..2 * cities].to_vec(), 2, Metric::EUCLIDEAN).unwrap();
         let distances = Matrix::new(vec![1.0; cities * cities], cities).unwrap();
         let problem: Problem = if matrix { Cities::Matrix(distances) } else { Cities::Points(points) }.into();
         if let Ok(SavedTour { mut tour, .. }) = parse_tour(Box::new(&bytes[..]), Origin::default(), &problem, &ReadOptions::default()) {

@@ -41,7 +41,7 @@ pub struct Answers<'py> {
 }
 
 enum Held {
-    Points(Problem<'static>),
+    Points(Box<Problem<'static>>),
     Converted(Py<Input>),
 }
 
@@ -55,7 +55,7 @@ impl Chunk<'_> {
                 metric,
             );
             let points = points.map_err(|error| error.about(&format!("instances[{index}]")));
-            Ok(Held::Points(claec_tsp_core::Cities::Points(points.or_raise()?).into()))
+            Ok(Held::Points(Box::new(claec_tsp_core::Cities::Points(points.or_raise()?).into())))
         };
         let are_points = |width: usize| !Vectors::suit(width, metric);
         if let Ok(array) = self.instances.extract::<PyReadonlyArray3<f64>>()

@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use claec_tsp_core::{
     Cities, Conventions, EdgeList, Graph, Matrix, Metric, Numbers, Points, Vectors, memory,
 };
-use claec_tsp_io::{Cell, GraphOptions, Heading, Kind, Labelled, ReadOptions, Rows};
+use claec_tsp_io::{Cell, GraphOptions, Heading, Kind, Labelled, Origin, ReadOptions, Rows};
 use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::errors::OrRaise;
 use crate::lent;
+use crate::tables::{POLARS, Table};
 
 #[pyclass(frozen, module = "claec_tsp._core")]
 pub struct Input(pub claec_tsp_io::Input);
@@ -37,8 +38,8 @@ type GraphKeywords = (Option<String>, Option<bool>, Option<Vec<String>>, Option<
 type Flat<'py, T> = Bound<'py, PyArray1<T>>;
 type GraphParts<'py> = ((Flat<'py, u32>, Flat<'py, u32>, Flat<'py, f64>), Flat<'py, u32>, bool);
 
-/// CSV, whether it has a header, and its separator.
-type Table = (Vec<u8>, bool, u8);
+/// What some files say: the salesmen, the unit of a matrix, and whether it is drawn on the globe.
+type Facts = (Option<usize>, Option<String>, bool);
 
 fn metric(name: Option<&str>) -> PyResult<Option<Metric>> {
     name.map(str::parse).transpose().or_raise()
@@ -71,6 +72,7 @@ fn read_options(
         metric: metric(name)?,
         columns,
         keep_rows: true,
+        parquet: Some(&POLARS),
         ..ReadOptions::default()
     })
 }
@@ -90,7 +92,7 @@ impl Input {
         let (numbers, metric) = (lent::numbers(values)?, metric.parse().or_raise()?);
         let points = values.py().detach(|| Points::new(numbers, width, metric)).or_raise()?;
         let cities = if strokes {
-            Cities::Strokes { ends: points, reversible: true, home: None }
+            Cities::Strokes { ends: points, reversible: true }
         } else {
             Cities::Points(points)
         };
@@ -188,13 +190,18 @@ impl Input {
         kind: Option<&str>,
         metric: Option<&str>,
         columns: Vec<String>,
-        decimal: Option<char>,
+        layout: (Option<char>, Option<String>),
         habits: (Habits, GraphKeywords),
     ) -> PyResult<Self> {
         let (conventions, (weight, directed, stops, revisit)) = (conventions(habits.0), habits.1);
-        let graph = GraphOptions { weight, directed, stops, revisit };
-        let options =
-            ReadOptions { decimal, conventions, graph, ..read_options(kind, metric, columns)? };
+        let (graph, (decimal, sheet)) = (GraphOptions { weight, directed, stops, revisit }, layout);
+        let options = ReadOptions {
+            decimal,
+            sheet,
+            conventions,
+            graph,
+            ..read_options(kind, metric, columns)?
+        };
         let state = Mutex::new((Instant::now(), None));
         let interrupted = || {
             let Ok(mut state) = state.lock() else { return true };
@@ -232,6 +239,14 @@ impl Input {
         )
     }
 
+    #[getter]
+    fn facts(&self) -> Facts {
+        let problem = &self.0.problem;
+        let on_globe =
+            problem.display.as_ref().is_some_and(|points| points.metric() == Metric::HAVERSINE);
+        (problem.route.salesmen, problem.unit.map(String::from), on_globe)
+    }
+
     /// A copy with all that a pickle keeps beside the numbers.
     fn restored(
         &self,
@@ -239,11 +254,17 @@ impl Input {
         table: Option<Table>,
         planar: bool,
         attachments: Attachments,
+        facts: Facts,
     ) -> PyResult<Self> {
         let (path, display, more) = attachments;
         let (name, base, mut problem) = (labels.0, labels.1, self.0.problem.clone());
         problem.route.fixed_edges = labels.2;
-        let display = display.map(|(values, width)| Points::new(values, width, Metric::EUCLIDEAN));
+        let display = display.map(|(values, width)| {
+            Points::new(values, width, if facts.2 { Metric::HAVERSINE } else { Metric::EUCLIDEAN })
+        });
+        problem.route.salesmen = facts.0;
+        problem.unit =
+            claec_tsp_io::ROUTER_UNITS.into_iter().find(|&unit| Some(unit) == facts.1.as_deref());
         problem.display = display.transpose().or_raise()?;
         let like = |values: Vec<f64>| {
             let first = self.0.problem.points()?;
@@ -252,7 +273,7 @@ impl Input {
                     .into(),
             )
         };
-        let rows = table.map(|table| Rows::from_csv(&table.0, table.1, table.2));
+        let rows = table.map(|table| table.rows());
         let (rows, more) =
             (rows.transpose().or_raise()?, more.into_iter().filter_map(like).collect());
         Ok(Self(claec_tsp_io::Input {
@@ -322,10 +343,24 @@ impl Input {
     }
 
     /// The table that was read, if one was.
-    fn table(&self) -> PyResult<Option<Table>> {
-        let table =
-            |rows: &Rows| Ok((rows.to_csv().or_raise()?, rows.header.is_some(), rows.separator));
-        self.0.rows.as_ref().map(table).transpose()
+    fn table(&self) -> PyResult<Option<(Table, Vec<String>)>> {
+        self.0.rows.as_ref().map(|rows| Ok((Table::of(rows).or_raise()?, rows.names()))).transpose()
+    }
+
+    /// The Parquet file that was read, if it has the same rows as the table.
+    fn parquet(&self) -> Option<&[u8]> {
+        self.0.rows.as_ref()?.parquet.as_deref()
+    }
+
+    /// The cities with these ids or names. `table` is that of a data frame, which Python holds.
+    fn find_cities(&self, names: Vec<String>, table: Option<Table>) -> PyResult<Vec<usize>> {
+        let (rows, origin) =
+            (table.map(|table| table.rows()).transpose().or_raise()?, self.0.origin());
+        let origin = Origin { rows: rows.as_ref().or(origin.rows), ..origin };
+        names
+            .iter()
+            .map(|name| claec_tsp_io::find_city(origin, self.0.problem.len(), name).or_raise())
+            .collect()
     }
 }
 

@@ -14,6 +14,7 @@ mod paper;
 mod route;
 mod sketch;
 mod solve;
+mod tables;
 
 use pyo3::prelude::*;
 
@@ -36,6 +37,9 @@ fn core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(input::parse_places, module)?)?;
     module.add_function(wrap_pyfunction!(input::generate, module)?)?;
     module.add_function(wrap_pyfunction!(solve::solve, module)?)?;
+    module.add_function(wrap_pyfunction!(solve::solve_routes, module)?)?;
+    module.add_function(wrap_pyfunction!(solve::solve_contours, module)?)?;
+    module.add_function(wrap_pyfunction!(tables::match_rows, module)?)?;
     module.add_function(wrap_pyfunction!(batch::solve_batch, module)?)?;
     module.add_function(wrap_pyfunction!(solve::lower_bound, module)?)?;
     module.add_function(wrap_pyfunction!(executor::run_job, module)?)?;

@@ -11,11 +11,14 @@ use pyo3::prelude::*;
 use crate::errors::{OrRaise, from_keywords};
 use crate::input::Input;
 use crate::sketch::{SceneObject, Sketch};
+use crate::tables::{Polars, Table};
 
 #[pyclass(frozen, module = "claec_tsp._core")]
 pub struct Routed {
     input: Py<Input>,
     route: RouteOptions,
+    /// Where the cities lie, if Python was told so beside their costs.
+    display: Option<Points>,
 }
 
 pub fn length_object(py: Python<'_>, length: Length) -> PyResult<Py<PyAny>> {
@@ -35,7 +38,8 @@ impl Routed {
     }
 
     pub fn problem(&self) -> PyResult<Problem<'_>> {
-        self.input().routed(&self.route).or_raise()
+        let problem = self.input().routed(&self.route).or_raise()?;
+        Ok(Problem { display: self.display.clone().or(problem.display), ..problem })
     }
 
     /// Where the cities came from. `rows` are those of a data frame, which Python holds.
@@ -63,12 +67,12 @@ impl Routed {
         tour: Tour,
         work: impl FnOnce(Drawing) -> claec_tsp_io::Result<T> + Send,
     ) -> PyResult<T> {
-        self.with(tour, |problem, tour, flipped| work(Drawing::new(problem, vec![tour], flipped)?))
+        self.with(tour, |problem, tour, flipped| work(Drawing::new(problem, tour, flipped)?))
     }
 }
 
-fn frame_rows(table: Option<&[u8]>) -> claec_tsp_io::Result<Option<Rows>> {
-    table.map(|table| Rows::from_csv(table, true, b',')).transpose()
+fn frame_rows(table: Option<Table>) -> claec_tsp_io::Result<Option<Rows>> {
+    table.map(|table| table.rows()).transpose()
 }
 
 type Flat<'py, T> = Bound<'py, PyArray1<T>>;
@@ -76,8 +80,9 @@ type Flat<'py, T> = Bound<'py, PyArray1<T>>;
 #[pymethods]
 impl Routed {
     #[new]
-    fn new(input: Py<Input>, route: &Bound<'_, PyAny>) -> PyResult<Self> {
-        Ok(Self { input, route: from_keywords(route)? })
+    fn new(input: Py<Input>, route: &Bound<'_, PyAny>, places: Option<&Input>) -> PyResult<Self> {
+        let display = places.and_then(|places| places.0.problem.points().cloned());
+        Ok(Self { input, route: from_keywords(route)?, display })
     }
 
     fn metric_and_unit(&self) -> PyResult<(&'static str, &'static str)> {
@@ -85,13 +90,16 @@ impl Routed {
     }
 
     fn can_be_drawn(&self) -> bool {
-        Drawing::points(&self.input().problem).is_ok()
+        self.problem().is_ok_and(|problem| Drawing::points(&problem).is_ok())
     }
 
     fn length(&self, py: Python<'_>, tour: Tour) -> PyResult<Py<PyAny>> {
         length_object(
             py,
-            self.with(tour, |problem, tour, flipped| Ok(problem.length(tour, flipped)))?,
+            self.with(tour, |problem, tour, flipped| {
+                problem.require_one_route()?;
+                Ok(problem.length(tour, flipped))
+            })?,
         )
     }
 
@@ -134,12 +142,18 @@ impl Routed {
         self.drawn(tour, |drawing| Picture::new(&drawing, None).save(&output, &self.input().name))
     }
 
-    /// Writes a tour file. `table` is the CSV of the data frame that the cities came from.
-    fn save(&self, tour: Tour, path: PathBuf, table: Option<&[u8]>) -> PyResult<()> {
-        let file = TourFile::new(&path).or_raise()?;
+    /// Writes a tour file. If the cities came from a data frame, that is given, or its `table`.
+    fn save(
+        &self,
+        tour: Tour,
+        path: PathBuf,
+        table: Option<Table>,
+        frame: Option<Py<PyAny>>,
+    ) -> PyResult<()> {
+        let (file, polars) = (TourFile::new(&path).or_raise()?, Polars(frame));
         self.with(tour, |problem, tour, flipped| {
             let rows = frame_rows(table)?;
-            let origin = self.origin(&rows);
+            let origin = Origin { parquet: Some(&polars), ..self.origin(&rows) };
             file.check(origin, problem)?;
             file.write(origin, problem, tour, flipped)
         })
@@ -151,7 +165,7 @@ impl Routed {
         path: PathBuf,
         columns: Vec<String>,
         decimal: Option<char>,
-        table: Option<&[u8]>,
+        table: Option<Table>,
     ) -> PyResult<(Flat<'py, u32>, Flat<'py, bool>)> {
         let problem = self.problem()?;
         let options = ReadOptions {

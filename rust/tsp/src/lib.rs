@@ -10,6 +10,8 @@
 //! | `runtime` | A run's clock, stop signal, observers, checkpoint, threads and executor |
 //! | `proof` | Branch and cut, which proves a tour optimal |
 //! | `bound` | The Held-Karp lower bound |
+//! | `fleet` | Sharing the cities among several salesmen |
+//! | `entries` | Choosing where closed contours are entered |
 //! | `decomposition` | Clustering a tour, cutting it into windows, and merging them again |
 //! | `search` | Improving one window: relaxations, candidates, Lin-Kernighan and EAX |
 //! | `construction` | First tours, and dynamic programming for a handful of cities |
@@ -24,6 +26,8 @@
 mod bound;
 mod construction;
 mod decomposition;
+mod entries;
+mod fleet;
 mod geometry;
 mod model;
 mod proof;
@@ -36,6 +40,7 @@ mod source;
 mod spanning;
 mod support;
 
+pub use entries::Contours;
 pub use geometry::metric::{Metric, Norm, Rounding};
 pub use model::generate::{Layout, generate, generated};
 pub use model::length::Length;
@@ -47,7 +52,9 @@ pub use runtime::control::{Checkpoint, Control, Moment, Observer};
 pub use runtime::executor::{Executor, JOB_FORMAT};
 pub use solver::batch::solve_batch;
 pub use solver::clusters::clusters;
+pub use solver::contours::solve_contours;
 pub use solver::jobs::run_job;
+pub use solver::salesmen::solve_routes;
 pub use solver::{lower_bound, solve};
 pub use source::graph::{EdgeList, Graph};
 pub use source::matrix::{Conventions, Matrix};

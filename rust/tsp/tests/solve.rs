@@ -42,8 +42,8 @@ fn any_problem(cities: usize, rng: &mut Rng) -> Problem<'static> {
         2 => {
             let ends = Points::new(numbers(4 * cities), 2, metric).unwrap();
             let home = (side > 3).then(|| Points::home(numbers(2), &ends).unwrap());
-            let route = Route { open: rng.bool(), ..Route::default() };
-            return Problem { route, ..Cities::Strokes { ends, reversible, home }.into() };
+            let route = Route { open: rng.bool(), home, ..Route::default() };
+            return Problem { route, ..Cities::Strokes { ends, reversible }.into() };
         }
         3 => {
             Cities::Vectors(Vectors::new(numbers(5 * cities).into(), 5, Metric::EUCLIDEAN).unwrap())
@@ -85,6 +85,7 @@ fn any_problem(cities: usize, rng: &mut Rng) -> Problem<'static> {
             .filter(|_| rng.f64() < share)
             .map(|pair| [pair[0], pair[1]])
             .collect(),
+        ..Route::default()
     };
     Problem { route, ..cities_of_kind.into() }
 }
@@ -132,10 +133,13 @@ fn plain_length(problem: &Problem, Solution { tour, flipped, .. }: &Solution) ->
             return edges(tour.len()).map(|(a, b)| between(row(a), row(b))).sum();
         }
         Cities::Points(points) => cities.map(|city| [city; 2].map(|at| points.row(at))).collect(),
-        Cities::Strokes { ends, home, .. } => {
+        Cities::Strokes { ends, .. } => {
             let stroke =
                 |at: usize| [0, 1].map(|end| ends.row(2 * at + (end ^ usize::from(flipped[at]))));
-            home.iter()
+            problem
+                .route
+                .home
+                .iter()
                 .map(|home| [0; 2].map(|at| home.row(at)))
                 .chain(cities.map(stroke))
                 .collect()

@@ -1,7 +1,7 @@
 //! The rules for drawing routes, in the caller's coordinates. Our own pictures and matplotlib's
 //! both follow them. No copy of a whole route is made, so one of any size can be drawn.
 
-use claec_tsp_core::{Cities, Points, Problem, memory};
+use claec_tsp_core::{Length, Points, Problem, memory};
 use indicatif::{HumanCount, HumanFloatCount};
 
 use crate::error::{Result, invalid};
@@ -25,6 +25,9 @@ pub type Corner = [f64; 2];
 /// Left, right, bottom and top.
 pub type View = [f64; 4];
 pub type Colour = [u8; 3];
+
+/// A colour, and what a legend calls it.
+type Pen = (Colour, Option<&'static str>);
 
 pub const INK: Colour = [0x1f, 0x3a, 0x5f];
 pub const START: Colour = [0x1a, 0x9e, 0x4b];
@@ -84,7 +87,7 @@ impl<'a> Drawing<'a> {
         })
     }
 
-    pub fn new(problem: &'a Problem, routes: Vec<&'a [u32]>, flipped: &'a [bool]) -> Result<Self> {
+    pub fn new(problem: &'a Problem, tour: &'a [u32], flipped: &'a [bool]) -> Result<Self> {
         let points = Self::points(problem)?;
         if problem.has_strokes() {
             memory::require_room(60 * points.len() as u64, "drawing the route")?;
@@ -92,7 +95,7 @@ impl<'a> Drawing<'a> {
         Ok(Self {
             problem,
             points,
-            routes,
+            routes: problem.routes(tour),
             flipped,
             globe: points.metric().norm.radius().is_some(),
         })
@@ -104,8 +107,7 @@ impl<'a> Drawing<'a> {
     }
 
     fn home(&self) -> Option<Corner> {
-        let Cities::Strokes { home: Some(home), .. } = &self.problem.cities else { return None };
-        Some(self.flat(home, 0))
+        self.problem.route.home.as_ref().map(|home| self.flat(home, 0))
     }
 
     /// The corners at every `stride`-th city of a route. A stroke gives both its ends, and a pen's
@@ -122,7 +124,7 @@ impl<'a> Drawing<'a> {
             let chosen = self.points.select(&sites);
             (0..chosen.len()).map(move |at| self.flat(&chosen, at))
         };
-        let home = self.home().into_iter().flat_map(|home| [home; 2]);
+        let home = self.home().into_iter().flat_map(move |home| (0..ends).map(move |_| home));
         let mut all = home.chain(route.chunks(stride << 10).flat_map(batch)).peekable();
         let back = all.peek().copied().filter(|_| !self.problem.route.is_path());
         all.chain(back)
@@ -152,9 +154,12 @@ impl<'a> Drawing<'a> {
             if is_whole { self.cities() } else { in_view().count() >> usize::from(strokes) };
         let stride = if strokes { 1 } else { count.div_ceil(CROWD).max(1) };
         let is_crowded = !strokes && count > CROWD;
-        let is_small = self.cities() <= NUMBERED + self.routes.len() - 1 && !strokes;
+        let is_small = self.cities() < NUMBERED + self.routes.len() && !strokes;
         let numbered = self.routes.iter().filter(|_| is_small).flat_map(|route| {
-            self.corners(route, 1).zip(1..=route.len()).filter(|stop| touches(view, stop.0, stop.0))
+            self.corners(route, 1)
+                .skip(self.home().iter().len())
+                .zip(1..=route.len())
+                .filter(|stop| touches(view, stop.0, stop.0))
         });
         let start = self.routes.first().and_then(|route| self.corners(route, 1).next());
         // Near a pole the map stays readable.
@@ -188,10 +193,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// The colours, and which of them each leg of each route takes.
-    fn palette(
-        &self,
-        stride: usize,
-    ) -> (Vec<(Colour, Option<&'static str>)>, impl Fn(usize, usize) -> usize) {
+    fn palette(&self, stride: usize) -> (Vec<Pen>, impl Fn(usize, usize) -> usize) {
         let shade = |at: usize| colorous::TURBO.eval_rational(at, SHADES).into_array();
         let (strokes, several) = (self.problem.has_strokes(), self.routes.len() > 1);
         let colours = match stride > 1 {
@@ -242,9 +244,8 @@ impl<'a> Drawing<'a> {
 
     /// The number of cities, and the length with its unit.
     pub fn caption(&self) -> String {
-        let lengths =
-            self.routes.iter().map(|route| self.problem.length(route, self.flipped).value());
-        let longest = lengths.fold(f64::NEG_INFINITY, f64::max);
+        let lengths = self.routes.iter().map(|route| self.problem.length(route, self.flipped));
+        let longest = Length::longest(lengths).value();
         let (things, measure) = match self.routes.len() {
             _ if self.problem.has_strokes() => ("strokes".into(), "pen-up travel"),
             0 | 1 => ("cities".into(), "length"),

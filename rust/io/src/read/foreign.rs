@@ -8,10 +8,13 @@ use crate::text;
 /// Lines in which a text's format shows.
 const LINES: usize = 40;
 
-fn refusal(format: &str) -> Error {
+pub const JSON: &str = "JSON";
+pub const GPX: &str = "GPX";
+
+pub fn refusal(format: &str) -> Error {
     invalid!(
         "this is {format}, a format that claec-tsp does not read; it reads TSPLIB, tables such as \
-         CSV, and .npy"
+         CSV, Excel and Parquet, GeoJSON, GPX, and .npy"
     )
 }
 
@@ -35,8 +38,8 @@ fn is_machine_code(line: &str) -> bool {
         && values.all(|value| text::number(value.trim_end().as_bytes()).is_some())
 }
 
-/// The refusal of a text in such a format, if it is one.
-pub fn text(head: &[u8]) -> Option<Error> {
+/// The format of a text, if it is neither TSPLIB nor a table.
+pub fn text(head: &[u8]) -> Option<&'static str> {
     let lines = head.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
     let shout = |line: &[u8]| String::from_utf8_lossy(&line[..line.len().min(400)]).to_uppercase();
     let lines: Vec<String> = lines.filter(|line| !line.is_empty()).take(LINES).map(shout).collect();
@@ -46,12 +49,12 @@ pub fn text(head: &[u8]) -> Option<Error> {
     let after_bracket = lines.first()?.strip_prefix('[').map(str::trim_start);
     let format = match () {
         () if opens(&["<"]) && mentions("<SVG") => "SVG",
-        () if opens(&["<"]) && mentions("<GPX") => "GPX",
+        () if opens(&["<"]) && mentions("<GPX") => GPX,
         () if opens(&["<"]) && mentions("<KML") => "KML",
         () if opens(&["<?XML", "<!DOCTYPE", "<HTML"]) => "XML or HTML",
-        () if opens(&["{"]) && mentions("\":") => "JSON",
+        () if opens(&["{"]) && mentions("\"") => JSON,
         () if after_bracket.is_some_and(|rest| rest.is_empty() || rest.starts_with(['[', '{'])) => {
-            "JSON"
+            JSON
         }
         () if opens(&["%PDF", "%!PS"]) => "PDF or PostScript",
         () if has("PROBLEM_FILE") => "one of LKH's parameter files (give its PROBLEM_FILE instead)",
@@ -65,15 +68,14 @@ pub fn text(head: &[u8]) -> Option<Error> {
         () if lines[0] == "PLY" => "PLY",
         () => return None,
     };
-    Some(refusal(format))
+    Some(format)
 }
 
 /// The refusal of a file that could not be read, if its name says why.
 pub fn by_ending(path: &Path) -> Option<Error> {
     const ENDINGS: &[&str] = &[
-        "drl", "dxf", "gbr", "gcode", "hpgl", "ini", "md", "nc", "ngc", "npz", "obj", "ods", "osm",
-        "parquet", "pcd", "pkl", "plt", "py", "shp", "stl", "toml", "xln", "xls", "xlsx", "yaml",
-        "yml",
+        "drl", "dxf", "gbr", "gcode", "hpgl", "ini", "md", "nc", "ngc", "npz", "obj", "osm", "pcd",
+        "pkl", "plt", "py", "shp", "stl", "toml", "xln", "yaml", "yml",
     ];
     let ending = path.extension()?.to_string_lossy().to_lowercase();
     ENDINGS.contains(&ending.as_str()).then(|| refusal(&format!("a .{ending} file")))

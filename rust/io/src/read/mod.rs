@@ -5,9 +5,12 @@ pub mod edges;
 mod foreign;
 pub mod graph;
 pub mod labelled;
+mod maps;
+pub mod router;
 pub mod table;
 pub mod tsplib;
 pub mod weights;
+mod workbook;
 
 use std::path::Path;
 
@@ -15,8 +18,12 @@ use claec_tsp_core::{Cities, Matrix, Metric, Vectors};
 
 use crate::error::{Error, Result, invalid, require};
 use crate::input::{GraphOptions, Input, Kind, ReadOptions};
-use crate::npy;
-use crate::stream::{self, Content, Stream};
+use crate::rows::Rows;
+use crate::stream::{self, Content, Stream, Text};
+use crate::{npy, parquet};
+
+/// How many times its size a JSON file may take in memory.
+const JSON_GROWTH: u64 = 12;
 
 /// Reads a file, or standard input for `-`. It gives up once `interrupted` says so.
 pub fn read(path: &Path, options: &ReadOptions, interrupted: &dyn Fn() -> bool) -> Result<Input> {
@@ -34,7 +41,7 @@ pub fn read(path: &Path, options: &ReadOptions, interrupted: &dyn Fn() -> bool) 
     Ok(input)
 }
 
-/// Reads TSPLIB, a table, a batch or `.npy`, each plain or gzipped.
+/// Reads TSPLIB, a table, a map, a batch or `.npy`, each plain or gzipped.
 pub fn parse(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {
     parse_file(stream, None, options)
 }
@@ -44,25 +51,24 @@ fn parse_file(stream: Stream<'_>, file: Option<&Path>, options: &ReadOptions) ->
         Content::Npy(stream) => {
             read_array(stream, file.filter(|&file| file != stream::STDIN), options)
         }
-        Content::Binary(head) => Err(foreign::binary(&head)),
+        Content::Binary(stream) => read_binary(&stream::whole(stream, 1)?, options),
         Content::Text(text) => match foreign::text(text.head()) {
-            Some(refusal) => Err(refusal),
-            None if tsplib::recognise(text.head()) => tsplib::read(text.into_stream(), options),
-            None if options.kind == Some(Kind::Matrix) => table::matrix::read(text, options),
-            None if options.kind == Some(Kind::Graph)
-                || (options.kind.is_none()
-                    && options.columns.is_empty()
-                    && edges::recognise(text.head())) =>
-            {
-                edges::read(text, options)
+            Some(foreign::JSON) => {
+                read_json(&stream::whole(text.into_stream(), JSON_GROWTH)?, options)
             }
-            None if batch::recognise(text.head()) => batch::read(text.into_stream(), options),
-            None => table::read(text, options),
+            Some(foreign::GPX) => maps::read_gpx(text.into_stream(), options),
+            Some(format) => Err(foreign::refusal(format)),
+            None if tsplib::recognise(text.head()) => tsplib::read(text.into_stream(), options),
+            None => read_table(text, options),
         },
     })?;
+    // A router's answer has several weights too.
+    let weight = options.graph.weight.clone().filter(|_| {
+        matches!(input.problem.cities, Cities::Matrix(_)) && input.problem.unit.is_some()
+    });
     require!(
         matches!(input.problem.cities, Cities::Graph(_))
-            || options.graph == GraphOptions::default(),
+            || options.graph == GraphOptions { weight, ..GraphOptions::default() },
         "stops, weight, directed and revisit apply to a graph (--graph)"
     );
     let conventions = options.conventions;
@@ -72,6 +78,53 @@ fn parse_file(stream: Stream<'_>, file: Option<&Path>, options: &ReadOptions) ->
         "symmetric and missing apply to a matrix (--matrix), but this is none"
     );
     Ok(input)
+}
+
+fn read_table(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
+    match options.kind {
+        Some(Kind::Matrix) => table::matrix::read(text, options),
+        Some(Kind::Graph) => edges::read(text, options),
+        None if options.columns.is_empty() && edges::recognise(text.head()) => {
+            edges::read(text, options)
+        }
+        _ if batch::recognise(text.head()) => batch::read(text.into_stream(), options),
+        _ => table::read(text, options),
+    }
+}
+
+/// Reads a table that came in another format, by the rules for text.
+fn converted(mut table: Rows, options: &ReadOptions) -> Result<Input> {
+    // Our own numbers have a decimal point, but a cell of text may hold any.
+    let is_doubtful = |cell: &[u8]| {
+        cell.contains(&b',') && cell.iter().all(|byte| b"0123456789+-,.".contains(byte))
+    };
+    let is_plain = !(0..table.len()).any(|row| table.row(row).any(is_doubtful));
+    let options =
+        ReadOptions { decimal: options.decimal.or(is_plain.then_some('.')), ..options.clone() };
+    let mut input = read_table(Text::of_table(&table.to_csv()?, table.separator)?, &options)?;
+    if let Some(rows) = input.rows.as_mut().filter(|rows| rows.width() == table.width()) {
+        rows.parquet = table.parquet.take().filter(|_| rows.len() == table.len());
+        rows.stated = table.stated;
+    }
+    Ok(input)
+}
+
+fn read_binary(file: &[u8], options: &ReadOptions) -> Result<Input> {
+    if !file.starts_with(b"PAR1") {
+        return workbook::read(file, options).unwrap_or_else(|| Err(foreign::binary(file)));
+    }
+    let mut table = parquet::required(options.parquet)?.read(file)?;
+    table.parquet = options.keep_rows.then(|| file.to_vec());
+    converted(table, options)
+}
+
+fn read_json(file: &[u8], options: &ReadOptions) -> Result<Input> {
+    let json = serde_json::from_slice(file).map_err(|error| invalid!("not JSON: {error}"))?;
+    match json {
+        json if router::recognise(&json) => router::read(&json, options),
+        json if json.get("type").is_some() => maps::read_geojson(json, options),
+        _ => Err(foreign::refusal("JSON that is neither GeoJSON nor a router's matrix")),
+    }
 }
 
 fn read_array(stream: Stream<'_>, file: Option<&Path>, options: &ReadOptions) -> Result<Input> {

@@ -2,7 +2,9 @@
 
 pub mod checkpoint;
 mod ids;
+pub mod itinerary;
 mod list;
+mod maps;
 pub mod numbered;
 pub mod reader;
 mod rows;

@@ -93,7 +93,15 @@ fn from_ids(
     is_path: Option<bool>,
     problem: &Problem,
 ) -> Result<SavedTour> {
-    let (tour, base) = ids.counted_from_zero(base, problem.len())?;
+    let (mut tour, base) = ids.counted_from_zero(base, problem.len())?;
+    // As in LKH, the numbers after the last city's stand for the depot.
+    let copies = problem.len()..problem.len() + problem.route.salesmen.unwrap_or(1) - 1;
+    if !copies.is_empty() {
+        let depot = problem.route.start.unwrap_or(0) as u32;
+        tour.iter_mut()
+            .filter(|city| copies.contains(&(**city as usize)))
+            .for_each(|city| *city = depot);
+    }
     problem.check_tour(&tour, "the tour", base)?;
     Ok(SavedTour { flipped: problem.best_flips(&tour), tour, is_path })
 }

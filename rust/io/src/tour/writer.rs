@@ -3,13 +3,16 @@
 use std::io::Write;
 use std::path::Path;
 
-use claec_tsp_core::{Cities, Problem, Solution};
+use claec_tsp_core::{Cities, Length, Problem, Solution};
 
+use super::itinerary::Itinerary;
+use super::maps::{self, MapWriter};
 use crate::error::{Result, require};
 use crate::input::Origin;
-use crate::npy;
-use crate::text::{as_text, one_line, write_line, write_number};
+use crate::rows::Rows;
+use crate::text::{as_text, without_controls, write_line, write_number};
 use crate::write::Output;
+use crate::{npy, parquet};
 
 /// Cities that are looked up before any of them is formatted, so that their cache misses overlap.
 const BATCH: usize = 1024;
@@ -23,7 +26,10 @@ pub const ROUTE_COMMENTS: [&str; 2] =
 pub struct TourFile(pub(crate) Output);
 
 impl TourFile {
-    pub const ENDINGS: &[&str] = &[".tour", ".csv", ".npy", ".cyc", ".edg"];
+    pub const ENDINGS: &[&str] =
+        &[".tour", ".csv", ".npy", ".cyc", ".edg", ".geojson", ".gpx", ".parquet"];
+
+    const WITH_ROWS: &[&str] = &[".csv", ".geojson", ".gpx", ".parquet"];
 
     pub fn new(path: &Path) -> Result<Self> {
         Output::new(path, Self::ENDINGS).map(Self)
@@ -33,7 +39,15 @@ impl TourFile {
     pub fn may_hold_rows(path: &Path) -> bool {
         let name = path.to_string_lossy().to_lowercase();
         let has = |ending: &&str| name.trim_end_matches(".gz").ends_with(ending);
-        Self::ENDINGS.iter().copied().find(has).is_none_or(|ending| ending == ".csv")
+        Self::ENDINGS
+            .iter()
+            .copied()
+            .find(has)
+            .is_none_or(|ending| Self::WITH_ROWS.contains(&ending))
+    }
+
+    pub fn spare(&self, origin: Origin) -> Result<()> {
+        self.0.spare(origin)
     }
 
     /// Refuses a file that would lose part of the answer, or the problem itself.
@@ -42,13 +56,22 @@ impl TourFile {
         // In any format, a city takes at least its digits and a separator.
         let cities = problem.len() as u64;
         self.0.require_space(cities * u64::from(cities.max(1).ilog10() + 1).min(8))?;
+        let ending = self.0.ending.as_str();
         let flips = matches!(problem.cities, Cities::Strokes { reversible: true, .. });
         require!(
-            !flips || self.0.ending == ".csv",
-            "only .csv can hold which strokes are flipped, not {}",
-            self.0.ending
+            !flips || [".csv", ".parquet"].contains(&ending),
+            "only .csv and .parquet can hold which strokes are flipped, not {ending}"
         );
-        Ok(())
+        require!(
+            problem.route.salesmen.is_none_or(|count| count == 1)
+                || ![".cyc", ".edg"].contains(&ending),
+            "{ending} cannot hold the routes of several salesmen"
+        );
+        match ending {
+            ".geojson" | ".gpx" => maps::places(problem).map(drop),
+            ".parquet" => parquet::required(origin.parquet).map(drop),
+            _ => Ok(()),
+        }
     }
 
     pub fn write(
@@ -72,22 +95,45 @@ impl TourFile {
         let cities = tour.len();
         match self.0.ending.as_str() {
             ".tour" => {
-                let (name, length) = (one_line(origin.name), problem.length(tour, flipped));
+                let lengths =
+                    problem.routes(tour).into_iter().map(|route| problem.length(route, flipped));
+                let (name, length) = (without_controls(origin.name), Length::longest(lengths));
                 write!(out, "NAME : {name}\nCOMMENT : Length = {length}\n")?;
                 if problem.route.is_path() || problem.has_strokes() {
                     writeln!(out, "{}", ROUTE_COMMENTS[usize::from(problem.route.is_path())])?;
                 }
                 write!(out, "TYPE : TOUR\nDIMENSION : {cities}\nTOUR_SECTION\n")?;
-                write_indices(out, tour, 1)?;
+                // As in LKH, the depot's further visits are numbered after the last city.
+                let mut copies = problem.len() as u32..;
+                let numbered = tour.iter().enumerate().map(|(at, &city)| {
+                    if at > 0 && city == tour[0] { copies.next().unwrap_or(city) } else { city }
+                });
+                write_lines(out, numbered.map(|city| [f64::from(city + 1)]))?;
                 Ok(out.write_all(b"-1\nEOF\n")?)
             }
             ".csv" => write_rows(out, origin, problem, tour, flipped),
             ".npy" => npy::write(out, &[cities as u64], tour.iter().map(|&city| i64::from(city))),
             ".cyc" => {
                 writeln!(out, "{cities}")?;
-                write_indices(out, tour, 0)
+                write_lines(out, tour.iter().map(|&city| [f64::from(city)]))
             }
-            _ => write_edges(out, problem, tour, flipped),
+            ".edg" => write_edges(out, problem, tour, flipped),
+            ending => {
+                let table = match origin.rows {
+                    Some(rows) => rows,
+                    None => &Rows::made_up(problem, origin.base)?,
+                };
+                match ending {
+                    ".geojson" => MapWriter::new(problem, table, tour)?.geojson(out),
+                    ".gpx" => MapWriter::new(problem, table, tour)?.gpx(out, origin.name),
+                    _ => {
+                        let itinerary = Itinerary::new(problem, tour, flipped);
+                        Ok(out.write_all(
+                            &parquet::required(origin.parquet)?.write(table, &itinerary)?,
+                        )?)
+                    }
+                }
+            }
         }
     }
 
@@ -96,10 +142,10 @@ impl TourFile {
         &self,
         origin: Origin,
         problem: &Problem,
-        found: &Solution,
+        tour: &[u32],
+        flipped: &[bool],
     ) -> Result<()> {
-        self.0
-            .write_somewhere(|out| self.content(out, origin, problem, &found.tour, &found.flipped))
+        self.0.write_somewhere(|out| self.content(out, origin, problem, tour, flipped))
     }
 }
 
@@ -159,10 +205,6 @@ fn write_lines<const N: usize>(
     Ok(())
 }
 
-fn write_indices(out: &mut dyn Write, tour: &[u32], base: u32) -> Result<()> {
-    write_lines(out, tour.iter().map(|&city| [f64::from(city + base)]))
-}
-
 fn write_edges(
     out: &mut dyn Write,
     problem: &Problem,
@@ -185,7 +227,7 @@ fn write_rows(
     flipped: &[bool],
 ) -> Result<()> {
     let rows = origin.rows;
-    let strokes = problem.has_strokes();
+    let (strokes, mut salesman) = (problem.has_strokes(), problem.route.salesmen.map(|_| 0));
     let mut writer = csv::WriterBuilder::new()
         .delimiter(rows.map_or(b',', |rows| rows.separator))
         .from_writer(out);
@@ -204,7 +246,12 @@ fn write_rows(
             .map(|name| as_text(name).into()),
     );
     if !header.is_empty() {
-        writer.write_record(header.into_iter().chain(strokes.then(|| "flipped".into())))?;
+        writer.write_record(
+            header
+                .into_iter()
+                .chain(strokes.then(|| "flipped".into()))
+                .chain(salesman.map(|_| "salesman".into())),
+        )?;
     }
     let mut number = Vec::new();
     for batch in tour.chunks(BATCH) {
@@ -221,6 +268,10 @@ fn write_rows(
             }
             for cell in rows.iter().flat_map(|rows| rows.row(at)) {
                 writer.write_field(as_text(cell))?;
+            }
+            if let Some(salesman) = &mut salesman {
+                *salesman += u32::from(city == tour[0] as usize);
+                writer.write_field(itoa::Buffer::new().format(*salesman))?;
             }
             writer.write_record(
                 strokes.then(|| if flipped.get(city) == Some(&true) { "true" } else { "false" }),

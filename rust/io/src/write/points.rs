@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Output;
 use crate::error::{Result, require};
 use crate::npy;
-use crate::text::{one_line, write_line};
+use crate::text::{without_controls, write_line};
 
 /// Points between two looks at `interrupted`.
 const POLL: usize = 1 << 16;
@@ -45,7 +45,7 @@ fn write_text(
 ) -> Result<()> {
     match tsplib {
         Some((name, count)) => {
-            write!(out, "NAME : {}\nTYPE : TSP\nDIMENSION : {count}\n", one_line(name))?;
+            write!(out, "NAME : {}\nTYPE : TSP\nDIMENSION : {count}\n", without_controls(name))?;
             write!(out, "EDGE_WEIGHT_TYPE : EUC_2D\nNODE_COORD_SECTION\n")?;
         }
         None => writeln!(out, "x,y")?,

@@ -21,8 +21,8 @@ pub const BYTES_PER_THREAD: u64 = 40 << 20;
 /// Refuses what [`bound`] does not cover.
 pub fn check(problem: &Problem) -> Result<()> {
     require!(
-        !problem.has_strokes(),
-        "the lower bound does not cover strokes, but `exact` and a bound with a time limit do"
+        !problem.has_strokes() && problem.home().is_none(),
+        "the lower bound does not cover strokes or a home, but `exact` and a bound with a time limit do"
     );
     Ok(())
 }

@@ -71,6 +71,8 @@ const NAMED: [(&str, Norm, Rounding); 16] = [
 impl Metric {
     pub const EUCLIDEAN: Self = Self { norm: Norm::Euclidean, rounding: Rounding::None };
 
+    pub const HAVERSINE: Self = Self { norm: Norm::Haversine, rounding: Rounding::None };
+
     /// The name that parses back to this metric, for points of the given dimension.
     pub fn name(self, dimensions: usize) -> &'static str {
         let mut names = NAMED.iter().filter(|m| (m.1, m.2) == (self.norm, self.rounding));
@@ -152,12 +154,17 @@ impl Norm {
         }
     }
 
+    /// A coordinate on the globe in decimal degrees.
+    pub fn degrees(self, angle: f64) -> f64 {
+        if self == Self::Geo { angle.trunc() + 5.0 * angle.fract() / 3.0 } else { angle }
+    }
+
     fn unit_vector(self, row: &[f64]) -> Point {
         let radians = |angle: f64| {
             #[expect(clippy::approx_constant, reason = "TSPLIB defines GEO with this value")]
             const GEO_PI: f64 = 3.141592;
             match self {
-                Self::Geo => GEO_PI * (angle.trunc() + 5.0 * angle.fract() / 3.0) / 180.0,
+                Self::Geo => GEO_PI * self.degrees(angle) / 180.0,
                 _ => angle.to_radians(),
             }
         };

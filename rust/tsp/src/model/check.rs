@@ -32,10 +32,25 @@ impl Problem<'_> {
                 || (route.fixed_edges.is_empty() && route.start.or(route.end).is_none()),
             "strokes take no start, end or fixed_edges; give home to fix where the pen starts"
         );
+        require!(
+            route.home.is_none() || route.start.is_none(),
+            "a route starts at home or at start, not at both"
+        );
         match &self.cities {
             Cities::Graph(graph) => graph.check_reachable(route.is_path()),
             _ => Ok(()),
         }
+    }
+
+    /// Refuses a problem that has several salesmen.
+    pub fn require_one_route(&self) -> Result<()> {
+        let salesmen = self.route.salesmen.unwrap_or(1);
+        require!(
+            salesmen == 1,
+            "the problem has {salesmen} SALESMEN or VEHICLES, but this is for one route; use solve_routes, or for one route \
+             remove that line"
+        );
+        Ok(())
     }
 
     /// Refuses a sequence that is no permutation of the cities, or misses an end or a fixed edge.
@@ -43,7 +58,14 @@ impl Problem<'_> {
     pub fn check_tour(&self, tour: &[u32], name: &str, base: usize) -> Result<()> {
         self.check_route()?;
         let (route, cities) = (&self.route, self.len());
-        require!(tour.len() == cities, "{name} has {} cities, not {cities}", tour.len());
+        let (salesmen, depot) = (route.salesmen.unwrap_or(1), route.start.unwrap_or(0));
+        let expected = cities + salesmen - 1;
+        require!(tour.len() == expected, "{name} has {} cities, not {expected}", tour.len());
+        require!(
+            salesmen == 1 || (tour[0] as usize == depot && self.routes(tour).len() == salesmen),
+            "{name} must hold {salesmen} routes, each from city {}",
+            depot + base
+        );
         let (mut seen, mut fixed) = (BitSet::default(), BitSet::default());
         fixed.extend(route.fixed_edges.iter().flatten().map(|&city| city as u32));
         // The row of each city at a fixed edge.
@@ -56,7 +78,7 @@ impl Problem<'_> {
                 "{name}: entry {shown_row} is city {shown}, but cities are {base} to {last}"
             );
             require!(
-                seen.insert(city),
+                seen.insert(city) || (salesmen > 1 && city as usize == depot),
                 "{name}: city {shown} stands twice, as entries {} and {shown_row}",
                 tour.iter().take_while(|&&other| other != city).count() + base
             );

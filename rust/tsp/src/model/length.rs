@@ -19,6 +19,17 @@ impl Length {
             Self::Real(length) => length,
         }
     }
+
+    pub fn longest(lengths: impl IntoIterator<Item = Self>) -> Self {
+        lengths.into_iter().max_by(|a, b| a.value().total_cmp(&b.value())).unwrap_or(Self::Whole(0))
+    }
+
+    pub fn total(lengths: impl IntoIterator<Item = Self>) -> Self {
+        lengths.into_iter().fold(Self::Whole(0), |total, length| match (total, length) {
+            (Self::Whole(total), Self::Whole(length)) => Self::Whole(total + length),
+            _ => Self::Real(total.value() + length.value()),
+        })
+    }
 }
 
 impl std::fmt::Display for Length {
@@ -44,6 +55,22 @@ impl Problem<'_> {
         let source = self.source(false);
         par::ranges(self.step_count(tour))
             .flat_map(move |at| self.steps_at(&*source, tour, flipped, at))
+    }
+
+    /// The cost from home to the first city, if there is a home.
+    pub fn way_out(&self, tour: &[u32], flipped: &[bool]) -> f64 {
+        let ends = self.home().zip(tour.first());
+        ends.map_or(0.0, |(home, &first)| {
+            self.source(false).cost(home, self.site(first, 0, flipped))
+        })
+    }
+
+    /// Each salesman's route, from a tour in which every one begins at the depot.
+    pub fn routes<'t>(&self, tour: &'t [u32]) -> Vec<&'t [u32]> {
+        match self.route.salesmen {
+            Some(2..) => tour.chunk_by(|_, &next| next != tour[0]).collect(),
+            _ => vec![tour],
+        }
     }
 
     /// How many [`Self::steps`] there are.
@@ -75,8 +102,8 @@ impl Problem<'_> {
         let source = &*self.source(false);
         let sum = |places| Sum::of(&self.steps_at(source, tour, flipped, places));
         let mut sums = par::map_ranges(self.step_count(tour), sum);
-        if let (Some(home), Some(&first), Some(&last)) = (self.home(), tour.first(), tour.last()) {
-            let out = source.cost(home, self.site(first, 0, flipped));
+        if let Some((home, &last)) = self.home().zip(tour.last()) {
+            let out = self.way_out(tour, flipped);
             let back = source.cost(self.site(last, 1, flipped), home);
             sums.push(Sum::of(&[out, if self.route.is_path() { 0.0 } else { back }]));
         }

@@ -9,7 +9,9 @@ use crate::source::matrix::Matrix;
 use crate::source::points::{PointSource, Points, Row};
 use crate::source::sparse::{Implicit, SparseSource};
 use crate::source::vectors::Vectors;
-use crate::source::{Site, Source};
+use crate::source::{FREE_END, Site, Source};
+use crate::support::error::Result;
+use crate::support::memory;
 
 /// The things to visit.
 #[derive(Clone, Debug)]
@@ -20,11 +22,9 @@ pub enum Cities<'a> {
     /// The cities are its stops.
     Graph(Graph),
     /// Stroke `i` runs from point `2i` to point `2i + 1`. Only travel between strokes costs.
-    /// The pen starts at `home`, if there is one.
     Strokes {
         ends: Points,
         reversible: bool,
-        home: Option<Points>,
     },
 }
 
@@ -33,16 +33,18 @@ pub enum Cities<'a> {
 pub struct Problem<'a> {
     pub cities: Cities<'a>,
     pub route: Route,
-    /// Where to draw the cities of a matrix. They have no part in any cost.
+    /// Where the cities lie, for pictures and maps. They have no part in any cost.
     pub display: Option<Points>,
     /// What messages call the cities, if not by their numbers.
     pub names: Option<Arc<[String]>>,
+    /// The unit of a matrix's costs, if its file says.
+    pub unit: Option<&'static str>,
 }
 
 impl<'a> From<Cities<'a>> for Problem<'a> {
     fn from(cities: Cities<'a>) -> Self {
         let names = if let Cities::Graph(graph) = &cities { Some(graph.names()) } else { None };
-        Self { cities, route: Route::default(), display: None, names }
+        Self { cities, route: Route::default(), display: None, names, unit: None }
     }
 }
 
@@ -108,9 +110,8 @@ impl Problem<'_> {
     /// The costs between sites. `often` says that each site will be asked about many times.
     pub(crate) fn source(&self, often: bool) -> Box<dyn Source + '_> {
         match &self.cities {
-            Cities::Points(points) => Box::new(PointSource::new(points, None, often)),
-            Cities::Strokes { ends, home, .. } => {
-                Box::new(PointSource::new(ends, home.as_ref(), often))
+            Cities::Points(points) | Cities::Strokes { ends: points, .. } => {
+                Box::new(PointSource::new(points, self.route.home.as_ref(), often))
             }
             Cities::Matrix(matrix) => Box::new(matrix.borrowed()),
             Cities::Vectors(vectors) => Box::new(SparseSource::new(vectors)),
@@ -118,12 +119,38 @@ impl Problem<'_> {
         }
     }
 
-    /// The site where a pen starts.
+    /// The site of the route's home.
     pub(crate) fn home(&self) -> Option<Site> {
-        match &self.cities {
-            Cities::Strokes { ends, home: Some(_), .. } => Some(ends.len() as Site),
-            _ => None,
+        self.route.home.as_ref().and(self.points()).map(|points| points.len() as Site)
+    }
+
+    /// The sites that a route goes on to after its last city, and comes from before its first.
+    pub(crate) fn terminals(&self) -> Option<[Site; 2]> {
+        match (self.home(), self.route.is_path()) {
+            (Some(home), path) => Some([if path { FREE_END } else { home }, home]),
+            (None, path) => path.then_some([FREE_END; 2]),
         }
+    }
+
+    /// The same problem, without a copy of its numbers.
+    pub(crate) fn borrowed(&self) -> Problem<'_> {
+        let Self { cities, route, display, names, unit } = self;
+        Problem {
+            cities: cities.borrowed(),
+            route: route.clone(),
+            display: display.clone(),
+            names: names.clone(),
+            unit: *unit,
+        }
+    }
+
+    /// Some of the cities: their points, or else a matrix of their costs.
+    pub(crate) fn select(&self, cities: &[u32]) -> Result<Cities<'_>> {
+        if let Cities::Points(points) = &self.cities {
+            return Ok(Cities::Points(points.select(cities)));
+        }
+        memory::require_room(8 * (cities.len() * cities.len()) as u64, "a part of the matrix")?;
+        Matrix::new(self.source(false).cost_table(cities, cities), cities.len()).map(Cities::Matrix)
     }
 
     /// Whether the shortest route is sure to have no two edges that cross.
@@ -145,7 +172,7 @@ impl Problem<'_> {
     pub fn metric_and_unit(&self) -> (&'static str, &'static str) {
         let points = match &self.cities {
             Cities::Points(points) | Cities::Strokes { ends: points, .. } => points,
-            Cities::Matrix(_) => return ("matrix", "matrix units"),
+            Cities::Matrix(_) => return ("matrix", self.unit.unwrap_or("matrix units")),
             Cities::Graph(graph) if graph.is_symmetric() => return ("two-way graph", "edge units"),
             Cities::Graph(_) => return ("one-way graph", "edge units"),
             Cities::Vectors(vectors) => {
@@ -198,8 +225,8 @@ impl Cities<'_> {
             Self::Matrix(matrix) => Cities::Matrix(matrix.borrowed()),
             Self::Vectors(vectors) => Cities::Vectors(vectors.clone()),
             Self::Graph(graph) => Cities::Graph(graph.clone()),
-            Self::Strokes { ends, reversible, home } => {
-                Cities::Strokes { ends: ends.clone(), reversible: *reversible, home: home.clone() }
+            Self::Strokes { ends, reversible } => {
+                Cities::Strokes { ends: ends.clone(), reversible: *reversible }
             }
         }
     }

@@ -5,7 +5,9 @@ use serde::{Deserialize, Deserializer};
 use super::problem::{Cities, Problem};
 use crate::geometry::metric::Metric;
 use crate::source::points::Points;
-use crate::support::error::{Result, require};
+use crate::support::error::{Error, Result, require};
+
+const MOST_SALESMEN: usize = 1_000_000;
 
 /// Whether the route returns, and what it must contain.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +18,10 @@ pub struct Route {
     pub end: Option<usize>,
     /// Pairs that must be adjacent; from first to second where direction matters.
     pub fixed_edges: Vec<[usize; 2]>,
+    /// A point that is no city, where the route starts, and ends unless it is a path.
+    pub home: Option<Points>,
+    /// How many routes share the cities. Each leaves from `start`.
+    pub salesmen: Option<usize>,
 }
 
 impl Route {
@@ -39,6 +45,8 @@ pub struct RouteOptions {
     /// Whether strokes may be drawn backwards, as they may by default.
     pub reversible: Option<bool>,
     pub home: Option<Vec<f64>>,
+    /// Replaces the number that the problem came with.
+    pub salesmen: Option<usize>,
 }
 
 fn metric_by_name<'de, D: Deserializer<'de>>(
@@ -56,8 +64,13 @@ impl RouteOptions {
             "end asks for a path, but closed=True for a round trip"
         );
         require!(
-            given.has_strokes() || (self.home.is_none() && self.reversible != Some(false)),
-            "home and reversible (--home, --no-flip) apply to strokes (--strokes)"
+            given.has_strokes() || self.reversible != Some(false),
+            "reversible (--no-flip) applies to strokes (--strokes)"
+        );
+        let salesmen = self.salesmen.or(given.route.salesmen);
+        require!(
+            salesmen.is_none_or(|count| (1..=MOST_SALESMEN).contains(&count)),
+            "salesmen must be from 1 to {MOST_SALESMEN}"
         );
         let mut cities = given.cities.borrowed();
         match (&mut cities, given.points()) {
@@ -70,17 +83,28 @@ impl RouteOptions {
             (Cities::Graph(_), _) => require!(self.metric.is_none(), "a graph takes no metric"),
             _ => require!(self.metric.is_none(), "a matrix takes no metric"),
         }
-        if let Cities::Strokes { ends, reversible, home } = &mut cities {
+        if let Cities::Strokes { reversible, .. } = &mut cities {
             *reversible = self.reversible.unwrap_or(true);
-            *home = self.home.clone().map(|home| Points::home(home, ends)).transpose()?;
         }
+        let home = match (&self.home, &cities) {
+            (None, _) => None,
+            (Some(home), Cities::Points(points) | Cities::Strokes { ends: points, .. }) => {
+                Some(Points::home(home.clone(), points)?)
+            }
+            _ => {
+                return Err(Error::Invalid(
+                    "home applies to points and strokes; give start instead".into(),
+                ));
+            }
+        };
         let route = Route {
             open: self.open.unwrap_or(given.has_strokes()),
             start: self.start,
             end: self.end,
             fixed_edges: [&given.route.fixed_edges[..], &self.fixed_edges].concat(),
+            home,
+            salesmen,
         };
-        let display = given.display.clone();
-        Ok(Problem { cities, route, display, names: given.names.clone() })
+        Ok(Problem { cities, route, ..given.borrowed() })
     }
 }

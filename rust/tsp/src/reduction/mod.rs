@@ -23,7 +23,7 @@ use crate::geometry::curve;
 use crate::geometry::metric::Point;
 use crate::model::problem::Problem;
 use crate::source::neighbour_graph::End;
-use crate::source::{FREE_END, Site, Source};
+use crate::source::{Site, Source};
 use crate::support::bit_set::BitSet;
 use crate::support::error::Result;
 use crate::support::par;
@@ -89,10 +89,7 @@ impl<'a> Instance<'a> {
     pub fn unreduced(problem: &'a Problem<'a>, searched: bool) -> Self {
         let directed = problem.is_directed();
         let paired = directed || problem.has_strokes();
-        let terminals = match (problem.home(), problem.route.is_path()) {
-            (Some(home), path) => Some([if path { FREE_END } else { home }, home]),
-            (None, path) => path.then_some([FREE_END; 2]),
-        };
+        let terminals = problem.terminals();
         Self {
             problem,
             source: problem.source(searched),

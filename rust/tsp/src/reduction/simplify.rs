@@ -72,6 +72,7 @@ impl<'a> Simplified<'a> {
             start: route.start.map(place),
             end: route.end.map(place),
             fixed_edges: route.fixed_edges.iter().map(|edge| edge.map(place)).collect(),
+            ..Route::default()
         };
         let mut repeated = (0..).zip(&members).filter(|(_, class)| class.len() > 1);
         self.is_faithful =

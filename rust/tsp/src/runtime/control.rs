@@ -85,6 +85,11 @@ impl<'a> Run<'a> {
         })
     }
 
+    /// A run for a part of a problem, on the threads of the run whose signal is `stop`.
+    pub fn within(stop: &Stop, options: &Options) -> Result<Self> {
+        Self::start(Control { stop: stop.clone(), ..Control::default() }, options, 0)
+    }
+
     pub fn seconds(&self) -> f64 {
         self.control.clock.seconds()
     }

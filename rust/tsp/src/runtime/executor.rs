@@ -40,6 +40,8 @@ pub trait Executor {
     fn cancel(&mut self);
 }
 
+pub(crate) type Check<Answer> = Box<dyn Fn(&Answer) -> bool>;
+
 /// A piece of work that holds all that it needs.
 pub(crate) trait Job: Serialize + DeserializeOwned + Sync {
     /// What tells this kind of job from the others, on the way and in messages.
@@ -49,7 +51,7 @@ pub(crate) trait Job: Serialize + DeserializeOwned + Sync {
     fn run(&self, stop: &Stop) -> Self::Answer;
 
     /// A test for whether an answer fits this job. It is kept in place of the job, so it is small.
-    fn check(&self) -> Box<dyn Fn(&Self::Answer) -> bool>;
+    fn check(&self) -> Check<Self::Answer>;
 }
 
 fn encode(value: &impl Serialize) -> Vec<u8> {

@@ -1,7 +1,7 @@
 //! The two kinds of job that a worker may get: a window, or a region.
 
 use super::regions::RegionJob;
-use crate::runtime::executor::{Envelope, Job};
+use crate::runtime::executor::{Check, Envelope, Job};
 use crate::search;
 use crate::search::task::Task;
 use crate::support::error::Result;
@@ -25,7 +25,7 @@ impl Job for Task<'_> {
         search::improve(self, stop)
     }
 
-    fn check(&self) -> Box<dyn Fn(&Vec<Node>) -> bool> {
+    fn check(&self) -> Check<Vec<Node>> {
         let is_tour = self.tour_check();
         Box::new(move |order| is_tour(order))
     }

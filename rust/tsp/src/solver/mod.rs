@@ -2,6 +2,7 @@
 
 pub mod batch;
 pub mod clusters;
+pub mod contours;
 mod incumbent;
 pub mod jobs;
 mod opening;
@@ -9,6 +10,7 @@ mod planner;
 mod proving;
 mod regions;
 mod rounds;
+pub mod salesmen;
 mod tabulation;
 
 use std::borrow::Cow;
@@ -62,6 +64,7 @@ pub fn lower_bound(problem: &Problem, options: &Options, control: Control) -> Re
     let options =
         &Options { threads, time_limit, effort: Some(Effort::Balanced), ..Options::default() };
     options.check()?;
+    problem.require_one_route()?;
     problem.check_route()?;
     let threads = useful_threads(problem, options);
     tabulation::check(problem, "a lower bound")?;
@@ -111,6 +114,7 @@ fn solve_on(
     options: &Options,
     control: Control,
 ) -> Result<Solution> {
+    problem.require_one_route()?;
     problem.check_route()?;
     // Before a proof, the search has its effort and not all the time.
     let effort = options.effort.or(options.exact.then(Effort::default));

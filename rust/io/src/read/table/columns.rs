@@ -2,13 +2,12 @@
 //!
 //! Where two readings are possible it refuses, and names the option that settles it.
 
-use claec_tsp_core::{Metric, Norm, Rounding};
+use claec_tsp_core::{Metric, Norm};
 
 use super::names::{self, Meaning, Role, is_generic};
 use crate::error::{Result, invalid, require};
 use crate::input::{Kind, ReadOptions};
 
-const HAVERSINE: Metric = Metric { norm: Norm::Haversine, rounding: Rounding::None };
 const HINT: &str = "name the coordinates with --columns (columns= in Python)";
 
 /// What one cell holds.
@@ -127,7 +126,8 @@ pub fn choose(headings: &[Heading], options: &ReadOptions) -> Result<Columns> {
     let geographic = indices
         .iter()
         .all(|&column| matches!(role(column), Some(Role::Latitude | Role::Longitude)));
-    let metric = options.metric.unwrap_or(if geographic { HAVERSINE } else { Metric::EUCLIDEAN });
+    let metric =
+        options.metric.unwrap_or(if geographic { Metric::HAVERSINE } else { Metric::EUCLIDEAN });
     if metric.norm.radius().is_some() {
         let reversed = |pair: &[usize; 2]| {
             role(pair[0]) == Some(Role::Longitude) || role(pair[1]) == Some(Role::Latitude)
@@ -197,7 +197,7 @@ fn in_one_cell(
         "{} may be latitude and longitude; give the metric, euclidean or haversine",
         headings[column].label(column)
     );
-    let (metric, name) = (options.metric.unwrap_or(HAVERSINE), name(column));
+    let (metric, name) = (options.metric.unwrap_or(Metric::HAVERSINE), name(column));
     let longitude_first = name
         .split_once("lat")
         .is_some_and(|(front, _)| front.contains("lon") || front.contains("lng"));

@@ -6,7 +6,7 @@ use csv::ByteRecord;
 
 use super::numbers::numeric_cells;
 use crate::error::{Result, invalid, require};
-use crate::stream::Stream;
+use crate::stream::{Stream, Text};
 use crate::text::{self, Lines};
 
 /// Rows looked at to tell a table's layout.
@@ -95,10 +95,10 @@ impl Dialect {
     ];
 
     /// The dialect under which the most rows hold two numbers, with the least text left over.
-    pub fn detect(head: &[u8]) -> Result<(Self, Sample)> {
+    pub fn detect(text: &Text) -> Result<(Self, Sample)> {
         let mut best = None;
-        for dialect in Self::ALL {
-            let sample = dialect.sample(head);
+        for dialect in Self::possible(text) {
+            let sample = dialect.sample(text.head());
             let data = sample.iter().map(|row| &row.1).filter(|row| numeric_cells(row) >= 2);
             let leftovers: usize =
                 data.clone().map(|row| row.len().saturating_sub(numeric_cells(row))).sum();
@@ -111,6 +111,12 @@ impl Dialect {
         let found =
             best.filter(|best| !best.2.is_empty()).ok_or_else(|| invalid!("the file is empty"))?;
         Ok((found.1, found.2))
+    }
+
+    pub fn possible(text: &Text) -> impl Iterator<Item = Self> {
+        Self::ALL
+            .into_iter()
+            .filter(|&own| text.separator.is_none_or(|known| own == Self::Separated(known)))
     }
 
     /// The first rows.

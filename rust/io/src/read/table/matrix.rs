@@ -19,7 +19,7 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
         options.metric.is_none() && options.columns.is_empty(),
         "a matrix takes no metric and no columns"
     );
-    let (dialect, sample) = Dialect::detect(text.head())?;
+    let (dialect, sample) = Dialect::detect(&text)?;
     let margins =
         Margins::find(&sample).ok_or_else(|| invalid!("found no row of plain numbers"))?;
     let (mut size, skip) = (margins.size, margins.labels);

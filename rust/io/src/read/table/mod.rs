@@ -25,7 +25,7 @@ use crate::stream::Text;
 use crate::text::shown;
 
 pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
-    let (dialect, sample) = Dialect::detect(text.head())?;
+    let (dialect, sample) = Dialect::detect(&text)?;
     let survey = Survey::new(&sample, dialect, options)?;
     if options.kind.is_none() && options.columns.is_empty() && survey.header.is_none() {
         let cells = sample.iter().filter(|row| row.0 >= survey.first_line).flat_map(|row| &row.1);

@@ -84,6 +84,7 @@ pub struct File {
     /// The numbers of the EDGE_DATA_SECTION, if there is one.
     edges: Option<Vec<f64>>,
     pub tour: Numbered,
+    salesmen: Option<usize>,
     last_line: u64,
 }
 
@@ -144,13 +145,16 @@ impl File {
         }
         // Keywords of other kinds of problem all have a number as their value.
         match (key.as_str(), text::words(value.as_bytes()).next().and_then(text::number)) {
-            ("DIMENSION", _) | ("SALESMEN" | "VEHICLES", Some(1.0)) => {}
+            ("DIMENSION", _) => {}
             ("SCALE", scale) => require!(
                 scale.is_some_and(|scale| scale > 0.0 && scale.is_finite()),
                 "line {line}: SCALE must be a number above 0"
             ),
-            ("SALESMEN" | "VEHICLES", _) => {
-                return Err(invalid!("line {line}: {key} is not supported; there is one salesman"));
+            ("SALESMEN" | "VEHICLES", count) => {
+                let count = count.and_then(text::index).filter(|&count| count > 0);
+                let count = count
+                    .ok_or_else(|| invalid!("line {line}: {key} must be a whole number from 1"))?;
+                self.salesmen = Some(count as usize).filter(|&count| count > 1);
             }
             (_, number) => require!(
                 number.is_none() || is_remark(&key),
@@ -302,6 +306,7 @@ pub fn read(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {
     if input.problem.points().is_none() && options.graph.stops.is_none() {
         input.problem.display = input.problem.display.or_else(|| file.display());
     }
+    input.problem.route.salesmen = file.salesmen;
     input.problem.route.fixed_edges = file.fixed_edges(input.problem.len())?;
     Ok(input)
 }

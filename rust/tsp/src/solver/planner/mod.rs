@@ -115,7 +115,7 @@ impl Planner {
         planner.open(instance.directed, planner.open_ended || effort == Effort::Fast);
         let recombining = options.method == Method::Memetic || options.initial.len() > 1;
         if !planner.open_ended && (effort > Effort::Fast || recombining || nodes < LARGE) {
-            let schedule = Schedule::of(effort);
+            let schedule = Schedule::of(effort).for_share(outline.share);
             let population =
                 schedule.population(nodes, planner.cities).max(options.initial.len() + 2);
             (0..schedule.passes(nodes, planner.cities)).for_each(|_| planner.pass(population));

@@ -24,6 +24,7 @@ pub fn region_count(problem: &Problem, options: &Options) -> Option<u16> {
     let count = problem.len() / options.region_size.unwrap_or(REGION);
     let suits = problem.points().is_some()
         && !problem.has_many_fixed_edges()
+        && problem.route.home.is_none()
         && options.method != Method::ArtLk
         && options.initial.len() <= 1;
     (suits && count >= FEWEST_REGIONS).then(|| count.next_multiple_of(2).min(MOST_REGIONS) as u16)
@@ -32,6 +33,8 @@ pub fn region_count(problem: &Problem, options: &Options) -> Option<u16> {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Outline {
     pub(super) largest_population: usize,
+    /// The share of a small instance's extra work that this one gets, if it is part of a larger one.
+    pub(super) share: f64,
 }
 
 impl Outline {
@@ -66,6 +69,11 @@ impl Outline {
         while size > least && fits(size).is_err() {
             size = (size / 2).next_multiple_of(2);
         }
-        fits(size).map(|()| Self { largest_population: size })
+        fits(size).map(|()| Self { largest_population: size, share: 1.0 })
+    }
+
+    /// The same for a part of the problem, so that all parts together take as long as the whole.
+    pub fn for_share(self, share: f64) -> Self {
+        Self { share, ..self }
     }
 }

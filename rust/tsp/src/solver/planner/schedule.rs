@@ -33,6 +33,10 @@ impl Schedule {
         }
     }
 
+    pub fn for_share(self, share: f64) -> Self {
+        Self { budget: (share * self.budget as f64) as usize, ..self }
+    }
+
     /// The size of each population, on a tour of this many nodes and cities.
     pub fn population(&self, nodes: usize, cities: usize) -> usize {
         (self.budget / nodes)

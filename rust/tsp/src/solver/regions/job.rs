@@ -7,8 +7,8 @@ use crate::geometry::{Bounds, greater, lesser};
 use crate::model::options::Options;
 use crate::model::problem::{Cities, Problem};
 use crate::reduction::simplify::Simplified;
-use crate::runtime::control::{Control, Run};
-use crate::runtime::executor::Job;
+use crate::runtime::control::Run;
+use crate::runtime::executor::{Check, Job};
 use crate::solver::planner::Outline;
 use crate::source::points::Points;
 use crate::support::bit_set::BitSet;
@@ -75,7 +75,7 @@ impl Job for RegionJob {
         RegionAnswer { tour, length, finished, open }
     }
 
-    fn check(&self) -> Box<dyn Fn(&RegionAnswer) -> bool> {
+    fn check(&self) -> Check<RegionAnswer> {
         let cities = self.points.len() as u32;
         Box::new(move |RegionAnswer { tour, open, length, .. }| {
             let mut seen = BitSet::default();
@@ -104,8 +104,7 @@ impl RegionJob {
             Start::Finished => return None,
         };
         let options = Options { initial, ..self.options.clone() };
-        let control = Control { stop: stop.clone(), ..Control::default() };
-        let run = &mut Run::start(control, &options, 0).ok()?;
+        let run = &mut Run::within(stop, &options).ok()?;
         run.shared_threads = self.threads;
         let found =
             crate::solver::search(&Simplified::unchanged(problem), &options, self.outline, run)
@@ -143,7 +142,8 @@ impl RegionJob {
         });
         let long = (LONG * mean).clamp(least, most);
         // An edge between equal points is in some shortest tour.
-        let is_open = |&(depth, length): &(f32, f64)| length > 0.0 && (depth <= reach || length > long);
+        let is_open =
+            |&(depth, length): &(f32, f64)| length > 0.0 && (depth <= reach || length > long);
         (0..).zip(&edges).filter(|edge| is_open(edge.1)).map(|edge| edge.0).collect()
     }
 }

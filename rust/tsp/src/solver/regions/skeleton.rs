@@ -70,7 +70,13 @@ impl<'a> Skeleton<'a> {
         let own = |city: usize| by_city[by_city.partition_point(|at| (at.0 as usize) < city)].1;
         fixed_edges.extend(route.fixed_edges.iter().map(|edge| edge.map(own)));
         let start = route.start.filter(|_| route.is_path()).map(own);
-        let route = Route { open: route.open, start, end: route.end.map(own), fixed_edges };
+        let route = Route {
+            open: route.open,
+            start,
+            end: route.end.map(own),
+            fixed_edges,
+            ..Route::default()
+        };
         let cities: Vec<u32> = places.iter().map(|&at| division.order[at as usize]).collect();
         let problem = Problem { route, ..Cities::Points(division.points.select(&cities)).into() };
         Self { division, problem, places, ends, chained, has_open_edges }

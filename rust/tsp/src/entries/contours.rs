@@ -1,0 +1,63 @@
+//! Lines of many vertices, of which some end where they began.
+
+use std::ops::Range;
+
+use crate::source::points::Points;
+use crate::support::error::{Result, require};
+
+/// A contour is closed if its ends differ by less than this share of its coordinates.
+const CLOSED: f64 = 1e-12;
+
+pub struct Contours {
+    pub(super) vertices: Points,
+    /// Where each contour's vertices begin, and then their number.
+    starts: Vec<u32>,
+}
+
+impl Contours {
+    /// All vertices, one contour after another, and how many each has.
+    pub fn new(vertices: Points, sizes: &[usize]) -> Result<Self> {
+        require!(
+            sizes.iter().sum::<usize>() == vertices.len(),
+            "the sizes do not add up to the vertices"
+        );
+        let mut starts = vec![0];
+        for (contour, &size) in sizes.iter().enumerate() {
+            require!(size > 0, "contours: number {contour} has no vertices");
+            starts.push(starts[contour] + size as u32);
+        }
+        Ok(Self { vertices, starts })
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub(super) fn own(&self, contour: usize) -> Range<u32> {
+        self.starts[contour]..self.starts[contour + 1]
+    }
+
+    pub(super) fn is_closed(&self, contour: usize) -> bool {
+        let own = self.own(contour);
+        let [first, last] = [own.start, own.end - 1].map(|at| self.vertices.row(at as usize));
+        let size = first.iter().fold(0.0, |size: f64, at| size.max(at.abs()));
+        own.len() > 2 && first.iter().zip(&last).all(|(a, b)| (a - b).abs() <= CLOSED * size)
+    }
+
+    pub fn closed(&self) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(|&contour| self.is_closed(contour))
+    }
+
+    /// Both ends of each contour, when the closed ones are entered at these of their vertices.
+    pub fn strokes(&self, entries: &[u32]) -> Points {
+        let ends = |(contour, entry): (usize, &u32)| match self.own(contour) {
+            own if self.is_closed(contour) => [own.start + entry; 2],
+            own => [own.start, own.end - 1],
+        };
+        self.vertices.select(&Vec::from_iter(entries.iter().enumerate().flat_map(ends)))
+    }
+}

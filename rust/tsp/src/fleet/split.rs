@@ -1,0 +1,39 @@
+//! First routes, by cutting one tour into stretches: route first, cluster second (Beasley 1983).
+
+use super::routes::Routes;
+use super::terrain::Terrain;
+use crate::source::Site;
+
+/// Halvings of the range in which the longest route lies.
+const HALVINGS: usize = 24;
+
+/// Cuts a closed tour without the depot, from one of its places on, so that the longest of the
+/// routes is about as short as such cuts allow.
+pub fn split(terrain: &Terrain, tour: &[Site], first: usize, salesmen: usize) -> Routes {
+    let order = [&tour[first..], &tour[..first]].concat();
+    let whole = Routes::new(terrain, std::slice::from_ref(&order));
+    let reach = &whole.all[0].reach[1..];
+    let trips = |&city: &Site| [terrain.cost(terrain.depot, city), terrain.cost(city, terrain.end)];
+    let trips: Vec<[f64; 2]> = order.iter().map(trips).collect();
+    // Where each route begins, if each goes as far as this length allows.
+    let starts = |most: f64| {
+        let mut starts = vec![0];
+        for at in 1..order.len() {
+            let start = starts[starts.len() - 1];
+            if trips[start][0] + reach[at] - reach[start] + trips[at][1] > most {
+                starts.push(at);
+            }
+        }
+        starts
+    };
+    let farthest = trips.iter().map(|[out, back]| out + back).fold(0.0, f64::max);
+    let (mut low, mut high) = (0.0, farthest + whole.longest().abs());
+    for _ in 0..HALVINGS {
+        let middle = (low + high) / 2.0;
+        *(if starts(middle).len() > salesmen { &mut low } else { &mut high }) = middle;
+    }
+    let mut borders = starts(high);
+    borders.truncate(salesmen);
+    borders.resize(salesmen + 1, order.len());
+    Routes::new(terrain, &Vec::from_iter(borders.windows(2).map(|at| order[at[0]..at[1]].to_vec())))
+}
