@@ -8,6 +8,7 @@ True
 
 from ._automata import CellularLearningAutomata, LearningAutomaton
 from ._minimize import OptimizeResult, maximize, maximize_bits, minimize, minimize_bits
+from ._scipy import cla_ec
 from ._search import ClaEc
 from ._variables import Bit, Category, Integer, Real
 
@@ -20,6 +21,7 @@ __all__ = [
     "LearningAutomaton",
     "OptimizeResult",
     "Real",
+    "cla_ec",
     "maximize",
     "maximize_bits",
     "minimize",

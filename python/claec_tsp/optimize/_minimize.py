@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
+
 
 from .. import _drawing
-from .._arguments import Floats, integer, known, real, real_array, says_stop
+from .._arguments import flag, integer, known, real, says_stop
+from ._evaluation import Objective, evaluate, mapping
 from ._search import Changes, ClaEc
 
 if TYPE_CHECKING:
@@ -19,7 +21,11 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from typing_extensions import Unpack
 
-Objective = Callable[..., Any]
+
+
+
+_SMALL_BUDGET = 2_000
+"""With fewer evaluations, the default lattice is smaller and learns faster."""
 
 
 @dataclass(eq=False)
@@ -53,8 +59,11 @@ class OptimizeResult:
 def minimize(
     f: Objective,
     bounds: Any,
-    max_evaluations: int = 30_000,
+    max_evaluations: int | None = None,
     *,
+    time_limit: float | None = None,
+    workers: Any = 1,
+    noisy: bool = False,
     seed: int = 0,
     vectorized: bool = False,
     args: tuple[Any, ...] = (),
@@ -69,21 +78,34 @@ def minimize(
         f: Gets one candidate as a 1-D array. NaN never wins, and an exception comes through.
         bounds: For each variable ``(low, high)``, or a ``Real``, ``Integer``, ``Bit`` or
             ``Category``; or SciPy's ``Bounds``.
-        max_evaluations: The exact budget.
+        max_evaluations: The budget: by default 30,000, or no end with a ``time_limit``. It is spent in
+            full, unless the search finds no new candidates.
+        time_limit: Wall seconds, after which no more generations begin.
+        workers: Evaluates each generation in parallel: a number of processes (-1 for all cores), a
+            function like ``map``, or an executor. It does not change the result.
+        noisy: Whether ``f`` may give one candidate several values. If not, none is evaluated twice.
         seed: One seed gives one result on any processor.
         vectorized: ``f`` gets an (m, n) array, a candidate in each *row*, and returns m values.
         args: Further arguments for ``f``.
         target: Stop at a value this good.
         callback: Gets the result so far after each generation. Returning True stops the run.
         maximize: Look for the greatest value.
-        settings: Those of :class:`ClaEc`. With ``paper=True``, convergence also stops the run.
+        settings: Those of :class:`ClaEc`, such as ``x0``. With ``paper=True``, convergence also
+            stops the run, and candidates may be evaluated again.
 
     Raises:
         KeyboardInterrupt: Its ``result`` holds the best point so far.
     """
     known(settings, Changes, "minimize")
     args = args if isinstance(args, tuple) else (args,)
+    if (limit := real(time_limit, "time_limit")) is not None and not 0 <= limit < math.inf:
+        raise ValueError(f"time_limit must be 0 or more seconds; got {limit}")
+    deadline = math.inf if limit is None else time.perf_counter() + limit
+    if max_evaluations is None:
+        max_evaluations = 30_000 if limit is None else 2**62
     budget, sign = integer(max_evaluations, "max_evaluations", 1), -1.0 if maximize else 1.0
+    if budget < _SMALL_BUDGET and settings.keys() <= {"x0"}:
+        settings.update({"cells": 8, "reward": 0.35})
     search, target = ClaEc(bounds, seed=seed, **settings), real(target, "target")
     history: list[tuple[int, int, float]] = []
 
@@ -94,40 +116,32 @@ def minimize(
             search.x, sign * search.fun, search.nfev, search.nit, found, message, history
         )
 
+    def reason_to_stop() -> str | None:
+        if callback is not None and says_stop(callback(result("running"))):
+            return "the callback stopped the run"
+        if target is not None and search.fun <= sign * target:
+            return "the target was reached"
+        if settings.get("paper") and search.converged:
+            return "every automaton has converged"
+        if search.nfev >= budget:
+            return "the budget of evaluations was spent"
+        return "the time limit was reached" if time.perf_counter() >= deadline else None
+
+    if not flag(noisy, "noisy") and not settings.get("paper"):
+        search._native.remember()
     try:
-        while search.nfev < budget:
-            before = search.fun
-            values = _evaluate(f, search.ask()[: budget - search.nfev], args, vectorized)
-            search._tell_first(-values if maximize else values)
-            if search.fun != before and not math.isnan(search.fun):
-                history.append((search.nit, search.nfev, sign * search.fun))
-            if callback is not None and says_stop(callback(result("running"))):
-                return result("the callback stopped the run")
-            if target is not None and search.fun <= sign * target:
-                return result("the target was reached")
-            if settings.get("paper") and search.converged:
-                return result("every automaton has converged")
+        with mapping(workers) as spread:
+            while len(candidates := search.ask()[: budget - search.nfev]):
+                before, values = search.fun, evaluate(f, candidates, args, vectorized, spread)
+                search._tell_first(-values if maximize else values)
+                if search.fun != before and not math.isnan(search.fun):
+                    history.append((search.nit, search.nfev, sign * search.fun))
+                if reason := reason_to_stop():
+                    return result(reason)
     except KeyboardInterrupt as interrupt:
         vars(interrupt)["result"] = result("interrupted")
         raise
-    return result("the budget of evaluations was spent")
-
-
-def _evaluate(
-    f: Objective, candidates: NDArray[Any], args: tuple[Any, ...], vectorized: bool
-) -> Floats:
-    returned = f(candidates, *args) if vectorized else [f(x, *args) for x in candidates]
-    if returned is None or (not vectorized and any(value is None for value in returned)):
-        raise TypeError("the objective must return a number, not None")
-    values = real_array(returned, "the objective's values")
-    if values.size != len(candidates):
-        wanted = (
-            f"shape ({len(candidates)},) for {len(candidates)} rows" if vectorized else "one number"
-        )
-        raise ValueError(
-            f"the objective must return {wanted}, not shape {values.shape[not vectorized :]}"
-        )
-    return np.ascontiguousarray(values, dtype=np.float64).reshape(-1)
+    return result("no new candidates were found")
 
 
 def minimize_bits(f: Objective, n_bits: int, *budget: int, **keywords: Any) -> OptimizeResult:

@@ -14,13 +14,15 @@ from ._variables import Space
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
-_PICKLE_FORMAT = 1
+_PICKLE_FORMAT = 2
 
 
 class Changes(TypedDict, total=False):
     """The settings of :class:`ClaEc`."""
 
     paper: bool
+    adaptive: bool | None
+    x0: Any
     cells: int | tuple[int, int] | None
     radius: int | None
     select: int | None
@@ -44,6 +46,8 @@ class ClaEc:
         n_bits: The length of a string of bits; or bounds, as :func:`minimize` takes them.
         seed: One seed gives one result on any processor.
         paper: Start from the paper's settings, not from the defaults.
+        adaptive: Whether to learn which variables act together. By default yes, but not with ``paper``.
+        x0: The first candidate, and where the search begins. A real goes to its nearest code.
         cells: A ring of this many cells, or a torus of ``(rows, columns)``.
         radius: How far a neighbourhood reaches. It includes the cell itself.
         select: How many of a neighbourhood's best cells vote: the paper's Se.
@@ -59,6 +63,8 @@ class ClaEc:
         *,
         seed: int = 0,
         paper: bool = False,
+        adaptive: bool | None = None,
+        x0: Any = None,
         cells: int | tuple[int, int] | None = None,
         radius: int | None = None,
         select: int | None = None,
@@ -68,20 +74,26 @@ class ClaEc:
         accept_ties: bool | None = None,
         patience: int | None = None,
     ) -> None:
-        self._space = Space(n_bits) if np.iterable(n_bits) or hasattr(n_bits, "lb") else None
-        self._codec = self._space.codec if self._space else None
-        self.n_bits = self._codec.bits if self._codec else integer(n_bits, "n_bits", 1)
+        adapts = not flag(paper, "paper") if adaptive is None else flag(adaptive, "adaptive")
+        has_bounds = np.iterable(n_bits) or hasattr(n_bits, "lb")
+        self._space = Space(n_bits, fine=adapts) if has_bounds else None
+        codec = self._space.codec if self._space else None
+        self.n_bits = codec.bits if codec else integer(n_bits, "n_bits", 1)
         counts = {"radius": radius, "select": select, "patience": patience}
         rates = {"reward": reward, "penalty": penalty, "margin": margin}
         changes = {
             "paper": flag(paper, "paper"),
+            "adaptive": adapts,
             "cells": None if cells is None else lattice_shape(cells),
             "accept_ties": None if accept_ties is None else flag(accept_ties, "accept_ties"),
             **{name: None if n is None else integer(n, name) for name, n in counts.items()},
             **{name: real(rate, name) for name, rate in rates.items()},
         }
         self._seed = integer(seed, "seed")
-        self._native = _core.Search(self.n_bits, changes, self._seed)
+        self._native = _core.Search(self.n_bits, codec, changes, self._seed)
+        if x0 is not None:
+            numbers = self._space.numbers(x0) if self._space else x0
+            self._native.start_from(real_array(numbers, "x0").astype(float).ravel().tolist())
         self.cells: int = math.prod(self.settings["cells"])
         self.fun = math.nan
         """The least value so far; NaN until there is one."""
@@ -97,7 +109,7 @@ class ClaEc:
 
     def ask(self) -> NDArray[Any]:
         """A candidate from each cell, one a row. They stay the same until they are told."""
-        return self._values(self._native.ask(self._codec))
+        return self._values(self._native.ask())
 
     def tell(self, values: ArrayLike) -> None:
         """Takes one value for each row of the last :meth:`ask`. NaN is worse than any number."""
@@ -115,7 +127,7 @@ class ClaEc:
     @property
     def x(self) -> NDArray[Any]:
         """The candidate that gave :attr:`fun`."""
-        best: NDArray[Any] = self._values(self._native.best(self._codec))[0]
+        best: NDArray[Any] = self._values(self._native.best())[0]
         return best
 
     @property
@@ -136,11 +148,16 @@ class ClaEc:
             "settings": self.settings,
             "progress": (self.fun, self.nfev, self.nit),
             "state": self._native.save(),
+            "adaptation": self._native.adaptation,
         }
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        if saved["format"] != _PICKLE_FORMAT:
+        if saved["format"] > _PICKLE_FORMAT:
             raise ValueError("this search was pickled by a later version of claec-tsp")
-        ClaEc.__init__(self, saved["space"], seed=saved["seed"], **saved["settings"])
+        # Format 1 knew only the plain lattice.
+        settings = {"adaptive": False, **saved["settings"]}
+        ClaEc.__init__(self, saved["space"], seed=saved["seed"], **settings)
+        if settings["adaptive"]:
+            self._native.adaptation = saved["adaptation"]
         self._native.restore(saved["state"])
         self.fun, self.nfev, self.nit = saved["progress"]

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
+_FINE_BITS = 36
+
+
 @dataclass(frozen=True)
 class Real:
     """One of ``2**bits`` evenly spaced numbers from ``low`` to ``high``, both included."""
@@ -51,15 +54,26 @@ class Category:
 class Space:
     """The variables of one problem. Their values are floats, integers, or if mixed, objects."""
 
-    def __init__(self, bounds: Any) -> None:
+    def __init__(self, bounds: Any, fine: bool) -> None:
+        """With ``fine``, a plain pair of bounds gets more bits than a ``Real`` has by default."""
         if hasattr(bounds, "lb"):
             bounds = zip(*np.broadcast_arrays(np.atleast_1d(bounds.lb), bounds.ub), strict=True)
-        self.variables = [_variable(bound, at) for at, bound in enumerate(bounds)]
+        self.variables = [_variable(bound, at, fine) for at, bound in enumerate(bounds)]
         if not self.variables:
             raise ValueError("bounds must hold at least one variable")
         self.codec = _core.Codec([_described(variable) for variable in self.variables])
         self._all_real = all(isinstance(variable, Real) for variable in self.variables)
         self._all_whole = all(isinstance(variable, Integer) for variable in self.variables)
+
+    def numbers(self, x0: Any) -> list[Any]:
+        """A candidate with the index of each category's choice in its place."""
+        numbers = list(x0)
+        for at, (variable, value) in enumerate(zip(self.variables, numbers, strict=False)):
+            if isinstance(variable, Category):
+                if value not in variable.choices:
+                    raise ValueError(f"x0[{at}] is {value!r}, which is none of its choices")
+                numbers[at] = list(variable.choices).index(value)
+        return numbers
 
     def values(self, numbers: NDArray[Any]) -> NDArray[Any]:
         """The rows that the objective sees, from the rows that the codec gave."""
@@ -75,14 +89,14 @@ class Space:
         return values
 
 
-def _variable(bound: Any, at: int) -> Real | Integer | Category:
+def _variable(bound: Any, at: int, fine: bool) -> Real | Integer | Category:
     if isinstance(bound, Category) and len(bound.choices) == 0:
         raise ValueError(f"bounds[{at}]: a category needs at least one choice")
     if isinstance(bound, Real | Integer | Category):
         return bound
     try:
         low, high = bound
-        return Real(float(low), float(high))
+        return Real(float(low), float(high), _FINE_BITS if fine else Real.bits)
     except (TypeError, ValueError):
         raise TypeError(
             f"bounds[{at}] must be (low, high), Real, Integer, Bit or Category, not {bound!r}"

@@ -10,7 +10,7 @@ use crate::{Result, require};
 const MAX_PROBABILITIES: usize = 1 << 28;
 
 /// The paper's `a` and `b`. Equal rates give L_RP, no penalty L_RI, and a small one L_RεP.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Rates {
     pub reward: f64,
     pub penalty: f64,

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::kernel::{self, BLOCK_BITS, BLOCK_WORDS, Kernel, ONE, Turn};
 use crate::settings::Settings;
-use crate::{Result, mix, require};
+use crate::{Result, bit, mix, require};
 
 /// The paper's run has converged when every probability is this near to 0 or 1.
 const CONVERGED: f64 = 0.01;
@@ -22,7 +22,7 @@ pub trait Objective: Sync {
 }
 
 /// Everything that changes during a search.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct State {
     pub generation: u64,
     /// Generations since the last start, and since a cell last improved.
@@ -39,7 +39,7 @@ pub struct State {
     pub best_value: f64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct ClaEc {
     bits: usize,
     /// Words in a genome, padded to whole blocks.
@@ -47,11 +47,12 @@ pub struct ClaEc {
     settings: Settings,
     seed: u64,
     state: State,
+    #[serde(skip)]
     pub kernel: Kernel,
 }
 
 /// Whether `new` should replace `held`.
-fn beats(new: f64, held: f64) -> bool {
+pub(crate) fn beats(new: f64, held: f64) -> bool {
     new < held || (held.is_nan() && !new.is_nan())
 }
 
@@ -77,6 +78,40 @@ impl ClaEc {
     /// Sets every automaton's chance of a 1, for problems whose good strings are mostly one bit.
     pub fn lean(&mut self, probability: f64) {
         self.state.probabilities.fill((probability * ONE) as u16);
+    }
+
+    /// The same for one cell.
+    pub(crate) fn lean_cell(&mut self, cell: usize, probability: f64) {
+        self.state.probabilities[64 * self.words * cell..][..64 * self.words]
+            .fill((probability * ONE) as u16);
+    }
+
+    /// Makes a string the first cell's first. If it is good, the others then learn from it.
+    pub fn start_from(&mut self, genome: &[u64]) {
+        for index in 0..self.bits {
+            self.state.probabilities[kernel::place_of(index)] =
+                if bit(genome, index) { u16::MAX } else { 0 };
+        }
+        self.breed(|_, _| 0.0);
+        self.state.samples[..self.words].copy_from_slice(genome);
+    }
+
+    /// Lets each cell's next string replace its own, whatever their values.
+    pub(crate) fn forget(&mut self) {
+        self.state.values.fill(f64::NAN);
+    }
+
+    /// Takes note of a string that was evaluated elsewhere, in case it is the best.
+    pub(crate) fn note(&mut self, genome: &[u64], value: f64) {
+        if beats(value, self.state.best_value) {
+            self.state.best.copy_from_slice(genome);
+            self.state.best_value = value;
+        }
+    }
+
+    /// The words in a genome.
+    pub fn words(&self) -> usize {
+        self.words
     }
 
     pub fn bits(&self) -> usize {

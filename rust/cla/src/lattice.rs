@@ -6,7 +6,7 @@ use crate::{Result, require};
 const MAX_CELLS: usize = 1 << 24;
 
 /// A torus of cells; with one row, the paper's ring.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Lattice {
     pub rows: usize,
     pub columns: usize,

@@ -18,6 +18,7 @@
 //! # Ok::<(), claec_cla::Error>(())
 //! ```
 
+mod adaptive;
 mod automata;
 mod claec;
 pub mod functions;
@@ -27,6 +28,7 @@ mod lattice;
 mod settings;
 mod variables;
 
+pub use adaptive::{Adaptation, Adaptive, Memo};
 pub use automata::{Automata, Cellular, Rates};
 pub use claec::{ClaEc, Objective, State};
 pub use kernel::Kernel;

@@ -7,7 +7,7 @@ use crate::{Result, require};
 /// The most automata in one search: 4 GB of probabilities.
 pub(crate) const MAX_AUTOMATA: usize = 1 << 31;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Settings {
     pub lattice: Lattice,
     /// The paper's `Se`: how many of a neighbourhood's best cells vote.

@@ -4,9 +4,11 @@ use crate::{Result, require};
 
 /// The most bits in one variable: every code is then exact in an `f64`.
 const MAX_BITS: u32 = 52;
+/// A real variable with fewer bits is searched as bits alone.
+const CONTINUOUS_BITS: u32 = 8;
 
 /// One of `2^bits` codes, spread evenly over a range.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Variable {
     low: f64,
     high: f64,
@@ -42,28 +44,107 @@ impl Variable {
         self.bits as usize
     }
 
-    /// The values of variables that lie one after another in a genome.
-    pub fn decode<'a>(variables: &'a [Self], genome: &'a [u64]) -> impl Iterator<Item = f64> + 'a {
+    /// Whether it has so many values that small steps along it make sense.
+    pub(crate) fn is_continuous(self) -> bool {
+        !self.whole && self.bits >= CONTINUOUS_BITS && self.low < self.high
+    }
+
+    /// The place of each variable's value among its codes, for variables that lie one after another.
+    fn ranks<'a>(
+        variables: &'a [Self],
+        genome: &'a [u64],
+    ) -> impl Iterator<Item = (Self, u64)> + 'a {
         let mut offset = 0;
-        variables.iter().map(move |variable| {
+        variables.iter().map(move |&variable| {
             let pair = u128::from(genome[offset / 64])
                 | u128::from(*genome.get(offset / 64 + 1).unwrap_or(&0)) << 64;
-            let code = (pair >> (offset % 64)) as u64 & ((1 << variable.bits) - 1);
+            let code = (pair >> (offset % 64)) as u64 & variable.last_rank();
             offset += variable.bits();
-            variable.value(code)
+            let shifts: &[u32] = if variable.gray { &[1, 2, 4, 8, 16, 32] } else { &[] };
+            (variable, shifts.iter().fold(code, |bits, shift| bits ^ bits >> shift))
         })
     }
 
-    fn value(self, code: u64) -> f64 {
-        let rank = if self.gray {
-            [1, 2, 4, 8, 16, 32].iter().fold(code, |bits, shift| bits ^ bits >> shift)
+    fn last_rank(self) -> u64 {
+        (1 << self.bits) - 1
+    }
+
+    /// The values of those variables.
+    pub fn decode<'a>(variables: &'a [Self], genome: &'a [u64]) -> impl Iterator<Item = f64> + 'a {
+        Self::ranks(variables, genome).map(|(variable, rank)| variable.value(rank))
+    }
+
+    /// How far along its range each one is, from 0 to 1.
+    pub(crate) fn shares<'a>(
+        variables: &'a [Self],
+        genome: &'a [u64],
+    ) -> impl Iterator<Item = f64> + 'a {
+        Self::ranks(variables, genome)
+            .map(|(variable, rank)| rank as f64 / variable.last_rank() as f64)
+    }
+
+    /// How far along the range a value is, if it lies in it. An integer is half-way through its codes.
+    pub fn share_of(self, value: f64) -> Option<f64> {
+        let (above, span) = (value - self.low, self.high - self.low);
+        let share = if self.whole {
+            (above + 0.5) / (span + 1.0)
         } else {
-            code
+            above / span.max(f64::MIN_POSITIVE)
         };
+        ((self.low..=self.high).contains(&value) && (!self.whole || value.fract() == 0.0))
+            .then_some(share)
+    }
+
+    /// Sets each variable for which `share` gives one to the nearest code.
+    pub fn encode(
+        variables: &[Self],
+        genome: &mut [u64],
+        mut share: impl FnMut(Self) -> Option<f64>,
+    ) {
+        let mut offset = 0;
+        for &variable in variables {
+            if let Some(share) = share(variable) {
+                let last = variable.last_rank();
+                let rank = ((share * last as f64 + 0.5) as u64).min(last);
+                let code = if variable.gray { rank ^ rank >> 1 } else { rank };
+                let [mask, code] = [last, code].map(|bits| u128::from(bits) << (offset % 64));
+                for (word, shift) in genome[offset / 64..].iter_mut().zip([0, 64]) {
+                    *word = *word & !(mask >> shift) as u64 | (code >> shift) as u64;
+                }
+            }
+            offset += variable.bits();
+        }
+    }
+
+    fn value(self, rank: u64) -> f64 {
         let span = self.high - self.low;
         if self.whole {
             return self.low + ((u128::from(rank) * (span as u128 + 1)) >> self.bits) as f64;
         }
-        (self.low + span * (rank as f64 / ((1_u64 << self.bits) - 1) as f64)).min(self.high)
+        (self.low + span * (rank as f64 / self.last_rank() as f64)).min(self.high)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_integer_is_encoded_as_itself() {
+        for high in -3..70 {
+            let variables = [
+                Variable::real(0.0, 1.0, 52, true),
+                Variable::real(0.0, 1.0, 9, false),
+                Variable::integer(-3, high),
+            ]
+            .map(Result::unwrap);
+            for value in (-3..=high).map(|value| value as f64) {
+                let (mut genome, mut values) = ([u64::MAX; 2], [0.0, 1.0, value].into_iter());
+                Variable::encode(&variables, &mut genome, |variable| {
+                    variable.share_of(values.next()?)
+                });
+                assert!(Variable::decode(&variables, &genome).eq([0.0, 1.0, value]));
+            }
+        }
     }
 }

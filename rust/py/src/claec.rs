@@ -1,7 +1,8 @@
 //! CLA-EC by ask and tell.
 
-use claec_cla::{ClaEc, Lattice, Rates, Settings, State, Variable, bit};
+use claec_cla::{Adaptive, ClaEc, Lattice, Memo, Rates, Settings, State, Variable, bit};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::errors::OrRaise;
@@ -11,6 +12,7 @@ use crate::errors::OrRaise;
 #[pyo3(from_item_all)]
 struct Changes {
     paper: bool,
+    adaptive: bool,
     cells: Option<(usize, usize)>,
     radius: Option<usize>,
     select: Option<usize>,
@@ -47,6 +49,7 @@ impl Changes {
 /// Every setting, so that a pickle does not depend on the defaults of the version that opens it.
 #[derive(IntoPyObject)]
 struct Resolved {
+    adaptive: bool,
     cells: (usize, usize),
     radius: usize,
     select: usize,
@@ -62,8 +65,11 @@ type Saved = ((u64, u64, u64, bool), Vec<u16>, [Vec<u64>; 3], (Vec<f64>, f64));
 
 #[pyclass(module = "claec_tsp._core")]
 pub struct Search {
-    search: ClaEc,
+    search: Adaptive,
     settings: Settings,
+    /// Empty if each bit stands for itself.
+    variables: Vec<Variable>,
+    memo: Option<Memo>,
 }
 
 /// Integer bounds, or real bounds with bits and a Gray flag.
@@ -103,12 +109,12 @@ impl Codec {
     }
 }
 
-/// A row for each genome: its variables under a codec, or else its bits.
+/// A row for each genome: its variables, or else its bits.
 fn rows<'py, 'a>(
     py: Python<'py>,
     genomes: impl ExactSizeIterator<Item = &'a [u64]>,
     bits: usize,
-    codec: Option<&Codec>,
+    variables: &[Variable],
 ) -> PyResult<Bound<'py, PyAny>> {
     fn table<'py, T: numpy::Element>(
         py: Python<'py>,
@@ -118,14 +124,14 @@ fn rows<'py, 'a>(
         cells.into_pyarray(py).reshape(shape)
     }
     let count = genomes.len();
-    Ok(match codec {
-        Some(Codec(variables)) => table(
+    Ok(match variables {
+        [_, ..] => table(
             py,
             genomes.flat_map(|genome| Variable::decode(variables, genome)).collect(),
             [count, variables.len()],
         )?
         .into_any(),
-        None => {
+        [] => {
             let mut cells = Vec::with_capacity(count * bits);
             genomes.for_each(|genome| cells.extend((0..bits).map(|index| bit(genome, index))));
             table(py, cells, [count, bits])?.into_any()
@@ -136,9 +142,44 @@ fn rows<'py, 'a>(
 #[pymethods]
 impl Search {
     #[new]
-    fn new(bits: usize, changes: Changes, seed: u64) -> PyResult<Self> {
-        let settings = changes.settings(bits);
-        Ok(Self { search: ClaEc::new(bits, settings, seed).or_raise()?, settings })
+    fn new(bits: usize, codec: Option<&Codec>, changes: Changes, seed: u64) -> PyResult<Self> {
+        let (settings, variables) =
+            (changes.settings(bits), codec.map_or(Vec::new(), |codec| codec.0.clone()));
+        let lattice = ClaEc::new(bits, settings, seed).or_raise()?;
+        let search = match changes.adaptive {
+            true => Adaptive::new(lattice, &variables, seed),
+            false => Adaptive { lattice, adaptation: None },
+        };
+        Ok(Self { search, settings, variables, memo: None })
+    }
+
+    /// From now on, only candidates that are new are asked for.
+    fn remember(&mut self) {
+        self.memo = Some(Memo::default());
+    }
+
+    fn start_from(&mut self, values: Vec<f64>) -> PyResult<()> {
+        let bits = vec![Variable::integer(0, 1).or_raise()?; self.search.lattice.bits()];
+        let variables = if self.variables.is_empty() { &bits } else { &self.variables };
+        let wrong = |message: String| PyValueError::new_err(format!("x0{message}"));
+        if values.len() != variables.len() {
+            return Err(wrong(format!(
+                " must have {} values, not {}",
+                variables.len(),
+                values.len()
+            )));
+        }
+        let share = |(at, variable): (usize, &Variable)| {
+            variable.share_of(values[at]).ok_or_else(|| {
+                wrong(format!("[{at}] is {}, which its bounds do not allow", values[at]))
+            })
+        };
+        let mut shares =
+            variables.iter().enumerate().map(share).collect::<PyResult<Vec<_>>>()?.into_iter();
+        let mut genome = vec![0; self.search.lattice.words()];
+        Variable::encode(variables, &mut genome, |_| shares.next());
+        self.search.start_from(&genome);
+        Ok(())
     }
 
     fn settings(&self) -> Resolved {
@@ -152,6 +193,7 @@ impl Search {
         } = self.settings;
         let (cells, patience) = ((lattice.rows, lattice.columns), patience.unwrap_or(0));
         Resolved {
+            adaptive: self.search.adaptation.is_some(),
             cells,
             radius: lattice.radius,
             select,
@@ -163,28 +205,53 @@ impl Search {
         }
     }
 
-    fn ask<'py>(&mut self, py: Python<'py>, codec: Option<&Codec>) -> PyResult<Bound<'py, PyAny>> {
-        let bits = self.search.bits();
-        rows(py, self.search.ask(), bits, codec)
+    fn ask<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let bits = self.search.lattice.bits();
+        let Some(memo) = &mut self.memo else {
+            return rows(py, self.search.ask().into_iter(), bits, &self.variables);
+        };
+        let cells = memo.ask(&mut self.search, &self.variables).or_raise()?;
+        let genomes = self.search.ask();
+        rows(py, cells.into_iter().map(|cell| genomes[cell]), bits, &self.variables)
     }
 
     /// Returns the best value so far.
     fn tell(&mut self, values: PyReadonlyArray1<f64>) -> PyResult<f64> {
-        self.search.tell(values.as_slice()?).or_raise()?;
-        Ok(self.search.state().best_value)
+        match &mut self.memo {
+            Some(memo) => memo.tell(&mut self.search, values.as_slice()?),
+            None => self.search.tell(values.as_slice()?),
+        }
+        .or_raise()?;
+        Ok(self.search.lattice.state().best_value)
     }
 
     /// The best string as a table of one row.
-    fn best<'py>(&self, py: Python<'py>, codec: Option<&Codec>) -> PyResult<Bound<'py, PyAny>> {
-        rows(py, std::iter::once(&self.search.state().best[..]), self.search.bits(), codec)
+    fn best<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let lattice = &self.search.lattice;
+        rows(py, std::iter::once(&lattice.state().best[..]), lattice.bits(), &self.variables)
     }
 
     fn probabilities<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<f64>> {
-        PyArray1::from_iter(py, self.search.probabilities())
+        PyArray1::from_iter(py, self.search.lattice.probabilities())
     }
 
     fn has_converged(&self) -> bool {
-        self.search.has_converged()
+        self.search.lattice.has_converged()
+    }
+
+    /// What the search holds beside its lattice. Its layout is part of the pickle's format.
+    #[getter]
+    fn adaptation(&self) -> PyResult<Vec<u8>> {
+        postcard::to_stdvec(&self.search.adaptation)
+            .map_err(|error| PyValueError::new_err(error.to_string()))
+    }
+
+    #[setter]
+    fn set_adaptation(&mut self, saved: &[u8]) -> PyResult<()> {
+        let damaged =
+            |error| PyValueError::new_err(format!("the saved search is damaged: {error}"));
+        self.search.adaptation = postcard::from_bytes(saved).map_err(damaged)?;
+        Ok(())
     }
 
     fn save(&self) -> Saved {
@@ -199,7 +266,7 @@ impl Search {
             asked,
             best,
             best_value,
-        } = self.search.state().clone();
+        } = self.search.lattice.state().clone();
         (
             (generation, age, stale, asked),
             probabilities,
@@ -216,6 +283,7 @@ impl Search {
             (values, best_value),
         ) = saved;
         self.search
+            .lattice
             .restore(State {
                 generation,
                 age,
