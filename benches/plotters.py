@@ -1,4 +1,4 @@
-"""Pen-up travel of tspsort beside vpype's own sorting: python benches/plotters.py DRAWING.svg ..."""
+"""Pen-up travel of tspsort beside linesort: python benches/plotters.py DRAWING.svg ..."""
 
 from __future__ import annotations
 

@@ -8,8 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-
-
 from .. import _drawing
 from .._arguments import flag, integer, known, real, says_stop
 from ._evaluation import Objective, evaluate, mapping
@@ -20,8 +18,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from numpy.typing import NDArray
     from typing_extensions import Unpack
-
-
 
 
 _SMALL_BUDGET = 2_000
@@ -78,8 +74,8 @@ def minimize(
         f: Gets one candidate as a 1-D array. NaN never wins, and an exception comes through.
         bounds: For each variable ``(low, high)``, or a ``Real``, ``Integer``, ``Bit`` or
             ``Category``; or SciPy's ``Bounds``.
-        max_evaluations: The budget: by default 30,000, or no end with a ``time_limit``. It is spent in
-            full, unless the search finds no new candidates.
+        max_evaluations: The budget: by default 30,000, or no end with a ``time_limit``. It is
+            spent in full, unless the search finds no new candidates.
         time_limit: Wall seconds, after which no more generations begin.
         workers: Evaluates each generation in parallel: a number of processes (-1 for all cores), a
             function like ``map``, or an executor. It does not change the result.

@@ -46,7 +46,7 @@ class ClaEc:
         n_bits: The length of a string of bits; or bounds, as :func:`minimize` takes them.
         seed: One seed gives one result on any processor.
         paper: Start from the paper's settings, not from the defaults.
-        adaptive: Whether to learn which variables act together. By default yes, but not with ``paper``.
+        adaptive: Whether to learn which variables act together. By default, unless ``paper``.
         x0: The first candidate, and where the search begins. A real goes to its nearest code.
         cells: A ring of this many cells, or a torus of ``(rows, columns)``.
         radius: How far a neighbourhood reaches. It includes the cell itself.
