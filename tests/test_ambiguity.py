@@ -104,7 +104,7 @@ def test_scale_multiplies_distances_before_rounding(write):
     assert ct.solve(ct.read(write(weights))).length == 14
 
 
-@pytest.mark.parametrize("line", ["VEHICLES: 2", "CAPACITY: 9", "GRID_SIZE: 50", "DEPOT_SECTION"])
+@pytest.mark.parametrize("line", ["VEHICLES: 2.5", "CAPACITY: 9", "GRID_SIZE: 50", "DEPOT_SECTION"])
 def test_no_keyword_that_may_change_the_problem_is_ignored(write, line):
     with pytest.raises(ValueError, match=f"line 5: {line.split(':')[0]}"):
         ct.read(write(tsplib(BOX).replace("NODE_", f"{line}\nNODE_")))

@@ -156,9 +156,9 @@ def test_the_command_fails_with_status_1(command):
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (1_500_000_000,) * 2)
 
-    error = command("generate", "uniform", 200_000_000, "-o", "p.npy", status=1, preexec_fn=limit)[
-        1
-    ]
+    # A file with holes takes no room on the disk.
+    np.lib.format.open_memmap(command.folder / "p.npy", "w+", np.int32, (200_000_000, 2))
+    error = command("solve", "p.npy", status=1, preexec_fn=limit)[1]
     assert "GB of memory" in error
 
 

@@ -24,7 +24,7 @@ const WORKERS_SHARE: f64 = 0.9;
 /// What an executor's method gives, or why it failed.
 pub type Attempt<T> = std::result::Result<T, String>;
 
-/// Carries jobs to workers that call [`crate::run_job`] on them.
+/// Carries jobs to workers that call `run_job` on them.
 pub trait Executor {
     /// The most jobs that may be under way at once, with or without some `waiting` for a thread.
     /// It may change as workers come and go.
