@@ -7,9 +7,19 @@ use crate::source::Site;
 /// Halvings of the range in which the longest route lies.
 const HALVINGS: usize = 24;
 
-/// Cuts a closed tour without the depot, from one of its places on, so that the longest of the
-/// routes is about as short as such cuts allow.
-pub fn split(terrain: &Terrain, tour: &[Site], first: usize, salesmen: usize) -> Routes {
+/// The places at which the tour is opened, at most; and their number times its cities.
+const OPENINGS: usize = 32;
+const OPENINGS_WORK: usize = 100_000;
+
+/// Cuts a closed tour without the depot into routes, from the best of some random places.
+pub fn split(terrain: &Terrain, tour: &[Site], salesmen: usize, seed: u64) -> Routes {
+    let (mut rng, places) = (fastrand::Rng::with_seed(seed), tour.len().max(1));
+    let mut one = || split_from(terrain, tour, rng.usize(..places), salesmen);
+    (1..OPENINGS.min(OPENINGS_WORK / places)).fold(one(), |best, _| best.better(one()))
+}
+
+/// The cuts that make the longest route about as short as any cuts can.
+fn split_from(terrain: &Terrain, tour: &[Site], first: usize, salesmen: usize) -> Routes {
     let order = [&tour[first..], &tour[..first]].concat();
     let whole = Routes::new(terrain, std::slice::from_ref(&order));
     let reach = &whole.all[0].reach[1..];

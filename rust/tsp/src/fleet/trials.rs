@@ -21,6 +21,9 @@ const PICKED_UP: f32 = 8.0;
 const LONG: f64 = 4.0;
 /// The most local units by which the total may grow, to even the routes out. More takes more time.
 const EVENING: f64 = 6.0;
+/// At a long edge, the local unit is this share of its length. Otherwise whole clusters could never
+/// change hands.
+const HEAT_OF_LENGTH: f64 = 0.5;
 /// Up to this many cities, trials start anywhere, and not only at the borders.
 const FEW_CITIES: usize = 300;
 /// The time of pricing one exchange, and of moving one stop, in trials.
@@ -78,14 +81,15 @@ impl<'a> Trials<'a> {
     pub fn make_one(&mut self) {
         self.work += 1.0;
         let (city, coins) = (self.active[self.rng.usize(..self.active.len())], self.rng.u32(..));
-        let (place, unit) = (self.routes.places[city as usize], self.terrain.unit(city));
+        let place = self.routes.places[city as usize];
+        let edge = Place { stop: place.stop - (coins & 1), ..place };
+        let unit = self.terrain.unit(city).max(HEAT_OF_LENGTH * self.routes.edge_cost(edge));
         let allowed = -self.temperature * unit * (1.0 - self.rng.f64()).ln();
         let slack =
             allowed + EVENING * self.energy.imbalance.min(1.0) * unit * self.rng.f64().powi(3);
         if self.rng.f32() < PICK_UPS {
             return self.pick_up(slack, allowed);
         }
-        let edge = Place { stop: place.stop - (coins & 1), ..place };
         let entry = (coins >> 1 & 1) | u32::from(self.terrain.directed);
         let mut cuts = ArrayVec::from_iter([Cut { edge, entry, link: 0.0 }]);
         if self.extend(&mut cuts, self.routes.edge_cost(edge) + slack, allowed) {

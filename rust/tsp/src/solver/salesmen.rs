@@ -159,9 +159,8 @@ impl Planning<'_> {
         let began = run.seconds();
         let terrain = &run.work(|stop| Terrain::new(self.problem, &tour, stop));
         run.reserve_time(Some(0.3 * (run.seconds() - began)));
-        let split_at =
-            |seed: u64| split(terrain, &tour, seed as usize % tour.len().max(1), self.salesmen);
-        let mut best = run.work(|_| split_at(0));
+        let split_at = |seed: u64| split(terrain, &tour, self.salesmen, seed);
+        let mut best = run.work(|_| split_at(self.options.seed));
         run.finish_round(best.longest() * terrain.usual_unit);
 
         let (mut latest, mut left) = (best.clone(), 1.0);
@@ -219,7 +218,7 @@ impl Planning<'_> {
     fn cooling(&self, stage: &Stage, longest: f64, seconds: Option<f64>) -> Cooling {
         let (cities, effort) = (self.problem.len() as f64, self.options.effort.unwrap_or_default());
         // Annealing takes three or four times as long as one tour would, and less on large instances.
-        let usual = (15.0 * cities * cities).clamp(2e4, 2.5e6).max(15.0 * cities);
+        let usual = (4.0 * cities * cities).clamp(2e4, 2.5e6).max(15.0 * cities);
         let trials = seconds.map_or(EFFORTS[effort as usize] * usual * stage.share, |seconds| {
             TRIALS_PER_SECOND * seconds
         });
