@@ -7,7 +7,10 @@ import json
 import tempfile
 from pathlib import Path
 
+import numpy as np
 from common import COMMAND, KNOWN, count, ours, process, show
+
+BLOCK = 1 << 20
 
 
 def estimated_optimum(cities: int) -> float:
@@ -15,17 +18,37 @@ def estimated_optimum(cities: int) -> float:
     return float(1.0063 * 1e6 * cities**0.5 * (0.70805 + 0.52229 / cities**0.5))
 
 
+def measure(points: Path, tour: Path) -> int:
+    """Checks a tour and sums its rounded edges with NumPy alone, a block at a time."""
+    at, order = (np.load(path, mmap_mode="r") for path in (points, tour))
+    seen, length = np.zeros(len(at), bool), 0
+    for first in range(0, len(order), BLOCK):
+        cities = np.append(
+            order[first : first + BLOCK], order[min(first + BLOCK, len(order)) % len(order)]
+        )
+        seen[cities] = True
+        length += int(
+            (np.hypot(*np.diff(at[cities].astype(float), axis=0).T) + 0.5).astype(int).sum()
+        )
+    assert len(order) == len(at)
+    assert seen.all()
+    return length
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="+", type=count)
-    parser.add_argument("--format", choices=["tsp", "npy"], default="tsp")
+    parser.add_argument("--format", choices=["tsp", "npy"], default="tsp", help=".npy is float32")
     parser.add_argument("--bound", action="store_true", help="time the lower bound instead")
     args, options = parser.parse_known_args()
     rows = []
     for cities in args.sizes:
         with tempfile.TemporaryDirectory() as folder:
             problem = Path(folder, f"problem.{args.format}")
-            process(COMMAND, "generate", "uniform", cities, "--seed", cities, "-o", problem)
+            single = ["--dtype", "float32"] if args.format == "npy" else []
+            process(
+                COMMAND, "generate", "uniform", cities, "--seed", cities, *single, "-o", problem
+            )
             tour = Path(folder, "tour.tour" if args.format == "tsp" else "tour.npy")
             if args.bound:
                 output, used = process(COMMAND, "bound", problem, "--metric", "EUC_2D", "--json")
@@ -34,6 +57,7 @@ def main() -> None:
                 run = ours("--metric", "EUC_2D", "-o", tour, *(options or ["--effort", "fast"]))(
                     problem, 0
                 )
+                assert args.format == "tsp" or measure(problem, tour) == run["length"]
         known = KNOWN.filter(set="dimacs", cities=cities)["best_known"]
         reference = max(known, default=estimated_optimum(cities))
         rows.append(

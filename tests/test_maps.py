@@ -60,6 +60,7 @@ WRITERS = {
     "parquet": lambda path: STOPS.to_parquet(path),
     "geojson": lambda path: PLACES.to_file(path),
     "gpx": write_gpx,
+    "geo.parquet": lambda path: PLACES.to_crs(4258).to_parquet(path),
 }
 
 
@@ -267,3 +268,32 @@ def test_a_matrix_and_a_graph_take_coordinates_by_name(tmp_path, command):
     assert ct.solve_matrix(
         matrix.to_numpy(), coordinates=[(0, 0), (1, 0), (0, 1)]
     ).outline.shape == (4, 2)
+
+
+def test_coordinates_go_by_the_column_of_ids_or_are_refused():
+    edges = pl.DataFrame({"from": [1, 2, 3], "to": [2, 3, 1], "cost": 1})
+    places = pl.DataFrame({"rank": [1, 2, 3], "id": [3, 2, 1], "lat": [53, 52, 51], "lon": 4})
+    assert ct.solve_graph(edges, coordinates=places).outline[0].tolist() == [4, 51]
+    with pytest.raises(ValueError, match=r'"rank" and "node" may name'):
+        ct.solve_graph(edges, coordinates=places.rename({"id": "node"}))
+
+
+def test_a_home_has_the_axes_of_its_frame():
+    expected = ct.solve(STOPS, home=(52.2, 4.5)).length
+    for home in (4.5, 52.2), geopandas.points_from_xy([4.5], [52.2])[0]:
+        assert ct.solve(PLACES.geometry, home=home).length == expected
+
+
+def test_the_geometry_beats_stale_fields_and_blanks_stay_blank(write, tmp_path):
+    stale = PLACES.assign(lat=50.0, floor=pd.array([1, None, 3, 4, 5, 6], "Int64"), note=None)
+    result = ct.solve(ct.read(write(stale.to_json(drop_id=True))))
+    result.save(tmp_path / "round.csv")
+    assert ct.solve(ct.read(tmp_path / "round.csv")).length == pytest.approx(EXPECTED.length)
+    result.save(tmp_path / "round.geojson")
+    first = json.loads((tmp_path / "round.geojson").read_text())["features"][0]["properties"]
+    assert (first["lat_given"], repr(first["floor"]), first["note"]) == (50, "1", None)
+
+
+def test_a_routers_error_is_passed_on(write):
+    with pytest.raises(ValueError, match="Too many table coordinates"):
+        ct.read(write('{"code": "TooBig", "message": "Too many table coordinates"}'))

@@ -119,3 +119,8 @@ def test_pictures_explain_themselves(samples, tmp_path):
         "pen down",
         "pen up",
     }
+
+
+def test_a_picture_of_contours_shows_their_lines():
+    travel, ink = ct.solve_contours(circles(5)).plot().collections
+    assert (travel.get_label(), len(ink.get_paths()[0].vertices) > 5 * 40) == ("pen up", True)

@@ -41,6 +41,8 @@ def notices(crate: dict[str, Any]) -> list[str]:
     ]
     if " AND " not in crate["license"] and any("MIT" in path.name.upper() for path in files):
         files = [path for path in files if re.search("MIT|NOTICE", path.name.upper())]
+    # The one font that pictures are lettered in.
+    files += folder.glob("fonts/Hack-Regular.txt")
     authors = ", ".join(re.sub(" <.*>", "", author) for author in crate["authors"])
     texts = [
         "\n".join(map(str.rstrip, path.read_text("utf-8").strip().splitlines())) for path in files

@@ -13,7 +13,7 @@ from . import _core
 from ._arguments import point_array, word
 from ._problem import Problem
 from ._result import Progress, Result
-from ._route import make_route
+from ._route import make_route, native_tour, routed
 from ._settings import make_extras, make_options, raise_with
 
 if TYPE_CHECKING:
@@ -28,6 +28,16 @@ class ContourResult(Result):
     """For each contour, by its own index, the vertex where it is entered; 0 if it is open."""
     contours: list[NDArray[Any]]
     """The contours as they are to be drawn: in order, and each from where it is entered."""
+
+    def _native(self, method: str, *arguments: Any) -> Any:
+        """A picture is of every segment of every contour, and not of their ends alone."""
+        if method not in ("sketch", "thumbnail", "save_picture") or not self.contours:
+            return super()._native(method, *arguments)
+        lines = [_as_points(line, 0).repeat(1 + (len(line) == 1), axis=0) for line in self.contours]
+        starts, ends = (np.concatenate([line[part] for line in lines]) for part in np.s_[:-1, 1:])
+        segments = Problem.from_strokes(starts, ends, self.problem.metric)
+        in_order = native_tour(segments, np.arange(len(segments)), None)
+        return getattr(routed(segments, self._route), method)(in_order, *arguments)
 
 
 def _as_points(contour: NDArray[Any], number: int) -> NDArray[Any]:
@@ -72,7 +82,11 @@ def solve_contours(
     lines = [_as_points(contour, number) for number, contour in enumerate(given)]
     if len({line.shape[1] for line in lines}) > 1:
         raise ValueError("contours must all have 2 coordinates, or all have 3")
-    vertices = Problem(np.concatenate(lines or [np.empty((0, 2))]), word(metric, "metric"))
+    points = np.concatenate(lines or [np.empty((0, 2))])
+    if not np.isfinite(points).all():
+        number = next(at for at, line in enumerate(lines) if not np.isfinite(line).all())
+        raise ValueError(f"contours[{number}] has a vertex that is not finite")
+    vertices = Problem(points, word(metric, "metric"))
     route = make_route(None, closed=closed, reversible=reversible, home=home)
     sizes, extras = [len(line) for line in lines], make_extras(began, progress, callback)
     answer, entries, ends = _core.solve_contours(

@@ -44,15 +44,19 @@ class Problem:
 
     _places: Problem | None = None
     """Where the cities lie, if their costs do not say."""
+    _longitude_first = False
+    """Whether the caller's own points have the longitude as x, as GeoPandas does."""
 
     def __init__(self, points: Any, metric: str | None = None, *, columns: Columns = None) -> None:
         """Takes an (n, d) array-like, or a frame of points, vectors or strokes."""
         metric, frame, planar, strokes = word(metric, "metric"), None, False, False
+        points = points.to_frame("geometry") if type(points).__name__ == "GeoSeries" else points
         if _frames.is_geographic(points) and columns is None:
             frame = _frames.snapshot(points)
             points, metric, places = _frames.geometry(frame, metric)
             planar = metric.lower() not in ("haversine", "geom")
             self._places = None if places is None else Problem(places, "haversine")
+            self._longitude_first = not planar
         elif _frames.is_frame(points):
             frame, vectors = _frames.snapshot(points), _frames.asks_for_vectors(metric, columns)
             points, metric, planar = _frames.coordinates(frame, metric, columns, "points", None)
@@ -218,10 +222,12 @@ class Problem:
         """The file's SALESMEN or VEHICLES, if there are several."""
         return self._input.facts[0]
 
-    def city(self, wanted: int | str, name: str = "city") -> int:
+    def city(self, wanted: Any, name: str = "city") -> int:
         """The index of a city, from its id or name as text. A number is an index already."""
         if isinstance(wanted, str):
             return self._cities([wanted], name)[0]
+        if isinstance(wanted, tuple) and wanted in (stops := self.stops or []):
+            return stops.index(wanted)
         return integer(wanted, name, 0, len(self) - 1)
 
     def _cities(self, wanted: list[str], name: str) -> list[int]:
@@ -257,7 +263,7 @@ class Problem:
         if self._frame is not None:
             return _frames.to_polars(self._frame)
         if file := self._input.parquet():
-            return pl.read_parquet(file)
+            return _tables.parquet_frame(file)
         if table := self._input.table():
             return _tables.to_frame(*table)
         if (stops := self.stops) is not None:

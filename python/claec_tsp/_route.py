@@ -58,6 +58,9 @@ def make_route(
         start = None if start is None else problem.city(start, "start")
         end = None if end is None else problem.city(end, "end")
         fixed_edges = _with_indices(problem, listed(fixed_edges))
+        home = getattr(home, "coords", [home])[0]
+        if home is not None and problem._longitude_first:
+            home = np.flip(real_array(home, "home"))
     if fixed_edges is not None and (edges := city_array(fixed_edges, "fixed_edges", cities)).size:
         if edges.ndim != 2 or edges.shape[1] != 2:
             raise ValueError(f"fixed_edges must have shape (k, 2), not {edges.shape}")

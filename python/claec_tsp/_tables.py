@@ -6,6 +6,8 @@ import io
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from . import _frames
+
 if TYPE_CHECKING:
     import polars as pl
     from numpy.typing import NDArray
@@ -71,11 +73,32 @@ def beside(rows: pl.DataFrame, ours: dict[str, Any]) -> list[pl.Series]:
     return [pl.Series(unused(name), values) for name, values in ours.items()]
 
 
-def read_parquet(file: bytes) -> Table:
-    """The table in a Parquet file."""
+def parquet_frame(file: bytes) -> pl.DataFrame:
+    """The frame in a Parquet file. The points of GeoParquet become ``lat`` and ``lon``."""
     import polars as pl
 
-    return from_frame(pl.read_parquet(file).cast({pl.Float32: pl.Float64}))
+    if "geo" not in pl.read_parquet_metadata(file):
+        return pl.read_parquet(file)
+    try:
+        import geopandas
+    except ImportError:
+        raise ImportError("GeoParquet needs geopandas, which is not installed") from None
+    shapes = geopandas.read_parquet(io.BytesIO(file))
+    places = _frames.geometry(shapes, "haversine")[0]
+    own = _frames.to_polars(shapes.drop(columns=shapes.active_geometry_name))
+    stale: dict[str, str] = {
+        name: f"{name}_given" for name in ("lat", "lon") if name in own.columns
+    }
+    return pl.DataFrame(
+        [*own.rename(stale), pl.Series("lat", places[:, 0]), pl.Series("lon", places[:, 1])]
+    )
+
+
+def read_parquet(file: bytes) -> Table:
+    """The same as a native table."""
+    import polars as pl
+
+    return from_frame(parquet_frame(file).cast({pl.Float32: pl.Float64}))
 
 
 def write_parquet(
@@ -88,7 +111,7 @@ def write_parquet(
     import polars as pl
 
     if frame is None:
-        frame = pl.read_parquet(file or b"") if table is None else to_frame(*table)
+        frame = parquet_frame(file or b"") if table is None else to_frame(*table)
     ours = beside(frame, {name: values for name, values in itinerary.items() if len(values)})
     rows = without_objects(frame)[itinerary["city"]].get_columns() if frame.width else []
     pl.DataFrame([*rows, *ours]).cast({pl.UInt32: pl.Int64}).write_parquet(out := io.BytesIO())

@@ -21,11 +21,12 @@ def cla_ec(
     constraints: Any = (),
     callback: Callable[..., Any] | None = None,
     maxfev: int | None = None,
+    maxiter: int | None = None,
     **options: Any,
 ) -> Any:
     """Give this as ``method`` to ``scipy.optimize.minimize``, with finite ``bounds``.
 
-    Its ``options`` are the keywords of :func:`minimize`, and ``maxfev`` for ``max_evaluations``.
+    Its ``options`` are the keywords of :func:`minimize`, and SciPy's ``maxfev`` and ``maxiter``.
     Derivatives and ``tol`` play no part.
     """
     from scipy import optimize
@@ -44,18 +45,19 @@ def cla_ec(
         own = {name: getattr(found, name) for name in names}
         return optimize.OptimizeResult(own, status=int(not found.success))
 
-    if callback is not None:
-        takes_result = set(inspect.signature(callback).parameters) == {"intermediate_result"}
+    takes_result = callback and set(inspect.signature(callback).parameters) == {
+        "intermediate_result"
+    }
 
-        def observe(found: OptimizeResult) -> bool:
-            try:
-                if takes_result:
-                    callback(intermediate_result=converted(found))
-                else:
-                    callback(found.x)
-            except StopIteration:
-                return True
-            return False
+    def observe(found: OptimizeResult) -> bool:
+        try:
+            if callback and takes_result:
+                callback(intermediate_result=converted(found))
+            elif callback:
+                callback(found.x)
+        except StopIteration:
+            return True
+        return maxiter is not None and found.nit >= maxiter
 
-        options["callback"] = observe
-    return converted(minimize(fun, bounds, args=args, x0=x0, **options))
+    watched = observe if callback or maxiter is not None else None
+    return converted(minimize(fun, bounds, args=args, x0=x0, callback=watched, **options))

@@ -36,7 +36,11 @@ impl ColumnType {
                 && text::number(cell.as_bytes()).is_some()
         };
         match () {
-            () if cells.clone().all(is_whole) => Self::Whole,
+            () if cells.clone().any(is_whole)
+                && cells.clone().all(|cell| cell.is_empty() || is_whole(cell)) =>
+            {
+                Self::Whole
+            }
             () if cells.all(|cell| cell.is_empty() || is_real(cell)) => Self::Real,
             () => Self::Text,
         }

@@ -4,6 +4,13 @@ use crate::error::{Result, invalid, require};
 use crate::input::Origin;
 use crate::text::{self, shown};
 
+/// Whether a column's name says that it holds ids or names.
+pub fn is_label(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let is_id = name.rsplit([' ', '_', '-', '.']).next() == Some("id") || name == "osmid";
+    is_id || name.ends_with("name")
+}
+
 /// The city that `wanted` names among so many. It may be any cell that stands once in the table, or
 /// `column=cell`. Columns of ids and names go first, and letter case counts only to break a tie.
 /// Without a table, it is a number as the file counts them.
@@ -31,7 +38,7 @@ pub fn find_city(origin: Origin, cities: usize, wanted: &str) -> Result<usize> {
             Some(matching(&|own| own.to_lowercase() == lower)).filter(|found| !found.is_empty())
         })
     };
-    let is_label = |name: &str| name.ends_with("id") || name.ends_with("name");
+
     let by_column = |(column, cell): (&str, &str)| {
         among(&|name| name == column.trim().to_lowercase(), cell.trim())
     };

@@ -4,6 +4,7 @@ use claec_tsp_core::Cities;
 
 use crate::error::{Result, invalid, require};
 use crate::input::Input;
+use crate::naming::is_label;
 use crate::rows::Rows;
 
 impl Input {
@@ -38,17 +39,26 @@ impl Input {
     }
 }
 
-/// The row of each name, in the column that has most of them; nothing if none has more than a few.
+/// The row of each name, in the column that has most of them, and else in one of ids or names.
+/// Gives nothing if no column has more than half.
 pub fn rows_by_name(names: &[&[u8]], rows: &Rows) -> Option<Result<Vec<u32>>> {
     let look_up = |column: usize| {
         let known = rows.by_column(column)?;
         Some(names.iter().map(|name| known.get(name.trim_ascii()).copied()).collect::<Vec<_>>())
     };
-    let count = |found: &Vec<Option<u32>>| found.iter().flatten().count();
-    let found = (0..rows.width()).rev().filter_map(look_up).max_by_key(count)?;
+    let (header, mut columns) = (rows.names(), Vec::new());
+    for (column, found) in (0..rows.width()).filter_map(|column| Some((column, look_up(column)?))) {
+        columns.push(((found.iter().flatten().count(), is_label(&header[column])), column, found));
+    }
+    columns.sort_by_key(|column| std::cmp::Reverse(column.0));
+    let (merit, column, found) = columns.first().filter(|best| 2 * best.0.0 > names.len())?;
+    if let Some(rival) = columns.iter().find(|other| other.0 == *merit && other.2 != *found) {
+        let [one, other] = [*column, rival.1].map(|column| &header[column]);
+        return Some(Err(invalid!(
+            "coordinates: both {one:?} and {other:?} may name the cities; drop or rename one"
+        )));
+    }
     let lacking =
         |name: &[u8]| invalid!("coordinates: there is no row for {}", crate::text::shown(name));
-    (2 * count(&found) > names.len()).then(|| {
-        found.iter().zip(names).map(|(row, name)| row.ok_or_else(|| lacking(name))).collect()
-    })
+    Some(found.iter().zip(names).map(|(row, name)| row.ok_or_else(|| lacking(name))).collect())
 }

@@ -38,7 +38,7 @@ impl Parquet for Polars {
             py.import("claec_tsp._tables")?.call_method1("read_parquet", (file,))?.extract()
         };
         let table: Table = Python::attach(read)
-            .map_err(|error| Error::Invalid(format!("not Parquet: {error}")))?;
+            .map_err(|error| Error::Invalid(format!("cannot read this Parquet: {error}")))?;
         table.rows()
     }
 

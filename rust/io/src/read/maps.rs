@@ -113,10 +113,17 @@ fn table(places: &[Place], axes: [usize; 2], names: [&str; 2]) -> Result<Rows> {
             *sample = value.clone();
         }
     }
-    let header = fields.keys().map(String::as_str);
-    let axes: Vec<_> =
-        axes.into_iter().zip(names).filter(|axis| !fields.contains_key(axis.1)).collect();
-    let mut rows = Rows::new(Some(&header.chain(axes.iter().map(|axis| axis.1)).collect()), b',');
+    // A field that is named like a coordinate gives way to the geometry, unless the two agree.
+    let agrees = |&(axis, name): &(usize, &str)| {
+        places.iter().all(|(at, own)| own.get(name).and_then(Value::as_f64) == Some(at[axis]))
+    };
+    let axes: Vec<_> = axes.into_iter().zip(names).filter(|axis| !agrees(axis)).collect();
+    let renamed = |name: &String| match axes.iter().any(|axis| axis.1 == name) {
+        true => Rows::unused_name(&format!("{name}_given"), |name| fields.contains_key(name)),
+        false => name.clone(),
+    };
+    let header = fields.keys().map(renamed).chain(axes.iter().map(|axis| axis.1.into()));
+    let mut rows = Rows::new(Some(&header.collect()), b',');
     rows.stated = Vec::from_iter(fields.values().map(|sample| match sample {
         Value::String(_) => Some(ColumnType::Text),
         Value::Number(_) | Value::Null => None,

@@ -15,6 +15,7 @@ mod workbook;
 use std::path::Path;
 
 use claec_tsp_core::{Cities, Matrix, Metric, Vectors};
+use serde_json::Value;
 
 use crate::error::{Error, Result, invalid, require};
 use crate::input::{GraphOptions, Input, Kind, ReadOptions};
@@ -119,10 +120,14 @@ fn read_binary(file: &[u8], options: &ReadOptions) -> Result<Input> {
 }
 
 fn read_json(file: &[u8], options: &ReadOptions) -> Result<Input> {
-    let json = serde_json::from_slice(file).map_err(|error| invalid!("not JSON: {error}"))?;
+    let json: Value =
+        serde_json::from_slice(file).map_err(|error| invalid!("not JSON: {error}"))?;
     match json {
         json if router::recognise(&json) => router::read(&json, options),
         json if json.get("type").is_some() => maps::read_geojson(json, options),
+        _ if let Some(Value::String(why)) = json.get("message").or(json.get("error")) => {
+            Err(invalid!("this is no matrix, but an error: {}", crate::text::without_controls(why)))
+        }
         _ => Err(foreign::refusal("JSON that is neither GeoJSON nor a router's matrix")),
     }
 }

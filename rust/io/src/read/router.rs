@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::error::{Result, invalid, require};
 use crate::input::{Input, Kind, ReadOptions};
+use crate::rows::Rows;
 
 const VALHALLA: &str = "sources_to_targets";
 
@@ -70,6 +71,9 @@ pub fn read(json: &Value, options: &ReadOptions) -> Result<Input> {
     let places = sources.filter(|places| places.len() == 2 * rows.len());
     input.problem.display =
         places.map(|places| Points::new(places, 2, Metric::HAVERSINE)).transpose()?;
+    let name = |at: usize| json["sources"][at]["name"].as_str();
+    let names: Option<Vec<&str>> = (0..rows.len()).map(name).collect();
+    input.rows = names.map(|names| Rows::of_names(&names, b',')).transpose()?;
     input.problem.unit = match (by_time, json.get(VALHALLA), json["units"].as_str()) {
         (true, ..) => Some("s"),
         (_, None, _) => json.get("code").map(|_| "m"),

@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use super::itinerary::Itinerary;
 use crate::column_types::ColumnType;
 use crate::error::{Result, invalid, require};
+use crate::naming::is_label;
 use crate::rows::Rows;
 use crate::text::{self, without_controls};
 
@@ -63,8 +64,8 @@ impl<'a> MapWriter<'a> {
         let field = |((name, kind), cell): (&(String, ColumnType), &[u8])| {
             let text = || String::from_utf8_lossy(cell).into();
             let value = match kind {
+                _ if cell.is_empty() => Value::Null,
                 ColumnType::Text => text(),
-                _ if cell.trim_ascii().is_empty() => Value::Null,
                 ColumnType::Real => text::number(cell.trim_ascii()).into(),
                 _ => serde_json::from_slice(cell).unwrap_or_else(|_| text()),
             };
@@ -138,11 +139,9 @@ impl<'a> MapWriter<'a> {
             point.name = Some("home".into());
             if let Some(row) = row {
                 let fields = self.own_fields(self.tour[row]);
-                let called =
-                    |word: &str| fields.iter().find(|field| field.0.to_lowercase().ends_with(word));
-                let label = called("name")
-                    .or(fields.iter().find(|field| field.1.is_string()))
-                    .or(called("id"));
+                let labels =
+                    || fields.iter().filter(|field| is_label(field.0) && !field.1.is_null());
+                let label = labels().find(|field| field.1.is_string()).or(labels().next());
                 let label =
                     label.map(|field| shown(field.1)).filter(|label| !label.trim().is_empty());
                 point.name = label.or(Some(self.itinerary.stops[row].to_string()));

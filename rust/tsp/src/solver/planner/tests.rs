@@ -14,7 +14,8 @@ fn uniform(cities: usize) -> Problem<'static> {
 fn plan(cities: usize, options: &Options) -> Vec<(&'static str, u32)> {
     let problem = uniform(cities);
     let instance = Instance::new(&problem, 0).unwrap().0;
-    let mut planner = Planner::new(&instance, cities, options, Outline { largest_population: 240 });
+    let mut planner =
+        Planner::new(&instance, cities, options, Outline { largest_population: 240, share: 1.0 });
     let rounds = std::iter::from_fn(|| planner.next(1.0, &Stop::default()));
     rounds.map(|round| (round.phase(), round.parameters.population)).collect()
 }
@@ -55,7 +56,7 @@ fn ample_time_goes_to_ever_larger_tournaments() {
     let problem = uniform(10_000);
     let instance = Instance::new(&problem, 0).unwrap().0;
     let mut planner =
-        Planner::new(&instance, 10_000, &options, Outline { largest_population: 240 });
+        Planner::new(&instance, 10_000, &options, Outline { largest_population: 240, share: 1.0 });
     let mut fill = |work: f64| {
         planner.rounds.clear();
         planner.fill(work);
