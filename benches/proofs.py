@@ -27,13 +27,15 @@ def files(args: argparse.Namespace) -> list[Path]:
     return paths
 
 
-def concorde(program: Path, path: Path) -> tuple[float, float]:
-    """The optimum and the seconds. Concorde leaves files where it runs."""
+def concorde(program: Path, path: Path, limit: float) -> tuple[float | None, float]:
+    """The optimum, if it is proven within the limit, and the seconds."""
     program, path = program.resolve(), path.resolve()
+    # Concorde leaves files where it runs.
     with tempfile.TemporaryDirectory() as folder:
-        line = 'cd "$0"; "$1" -s 1 "$2" 2>/dev/null || true'
-        output, used = process("sh", "-c", line, folder, program, path)
-    return float(re.findall(r"Optimal Solution: (\S+)", output)[0]), used["seconds"]
+        line = 'cd "$0"; timeout "$3" "$1" -s 1 "$2" 2>/dev/null || true'
+        output, used = process("sh", "-c", line, folder, program, path, limit)
+    found = re.search(r"Optimal Solution: (\S+)", output)
+    return found and float(found[1]), used["seconds"]
 
 
 def main() -> None:
@@ -43,7 +45,7 @@ def main() -> None:
     parser.add_argument("--most", type=int, default=1_100, help="cities; the size of uniform ones")
     parser.add_argument("--count", type=int, default=20, help="uniform instances")
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--seconds", type=float, default=600, help="our time limit")
+    parser.add_argument("--seconds", type=float, default=600, help="the time limit of each side")
     parser.add_argument("--concorde", type=Path)
     args = parser.parse_args()
 
@@ -58,8 +60,8 @@ def main() -> None:
         )
         row["over published"] = ours["length"] - BEST.get(path.stem, ours["length"])
         if args.concorde:
-            optimum, row["Concorde"] = concorde(args.concorde, path)
-            assert not ours["optimal"] or ours["length"] == optimum, path
+            optimum, row["Concorde"] = concorde(args.concorde, path, args.seconds)
+            assert not ours["optimal"] or optimum in (None, ours["length"]), path
             row["times sooner"] = row["Concorde"] / row["seconds"]
         rows.append(row)
     show(rows)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
-from . import _core, _frames, _graphs, _tables
+from . import _coordinates, _core, _frames, _graphs, _tables
 from ._arguments import (
     Floats,
     blocks,
@@ -93,33 +93,15 @@ class Problem:
             return self
         if self.kind in ("points", "strokes"):
             raise ValueError("coordinates are for a matrix, a graph or vectors, not for points")
-        stops, own = self.stops, self.to_frame()
-        if isinstance(coordinates, Mapping) and stops is not None:
+        if isinstance(coordinates, Mapping) and (stops := self.stops) is not None:
             for stop in set(stops) - coordinates.keys():
                 raise ValueError(f"coordinates: there is no point for {stop!r}")
             coordinates = [coordinates[stop] for stop in stops]
         is_file = isinstance(coordinates, str | os.PathLike)
         places = read(coordinates) if is_file else as_problem(coordinates)
-        if places.kind != "points":
-            raise ValueError("coordinates must be points, with 2 or 3 numbers each")
-        table, rows = places._table(force=True), None
-        if table and own.columns == ["name"]:
-            rows = _core.match_rows([str(name) for name in own["name"]], table)
-        if table and (rows is not None or not own.width):
-            self._frame = places.to_frame()[rows or slice(None)]
-        if rows is None and not table and stops is not None and len(places) != len(self):
-            rows = (
-                np.asarray(self._input.stops()).tolist()
-                if len(places) == len(self._nodes)
-                else None
-            )
-        if rows is None and (len(places) != len(self) or (table and stops is not None)):
-            raise ValueError(
-                f"coordinates: its {len(places)} rows have no column with the names of the "
-                f"{len(self)} cities"
-            )
+        rows, self._frame = _coordinates.match(self, places)
         places = places._places or places
-        self._places = Problem(np.asarray(places.points)[rows or slice(None)], places.metric)
+        self._places = Problem(np.asarray(places.points)[rows], places.metric)
         return self
 
     @classmethod
@@ -271,11 +253,13 @@ class Problem:
             return pl.DataFrame({"name": plain}, strict=False)
         return pl.DataFrame(self.points, schema=self._input.coordinate_names or None, orient="row")
 
-    def _table(self, force: bool = False) -> _tables.Table | None:
-        """The cities' rows, if only Python holds them; with ``force``, also if they were read."""
-        if self._frame is not None or (self.kind == "graph" and not self._input.node_labels()):
-            return _tables.from_frame(self.to_frame())
-        return own[0] if force and (own := self._input.table()) else None
+    def _holds_rows(self) -> bool:
+        """Whether the cities have rows that the native side lacks."""
+        return self._frame is not None or (self.kind == "graph" and not self._input.node_labels())
+
+    def _table(self) -> _tables.Table | None:
+        """Those rows, for the native side."""
+        return _tables.from_frame(self.to_frame()) if self._holds_rows() else None
 
     def _table_for(self, path: Path) -> _tables.Table | None:
         """The same, if a file of this name is text that is made of rows."""

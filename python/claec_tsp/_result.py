@@ -103,7 +103,7 @@ class Outcome:
         name = os.fspath(path).lower().removesuffix(".gz")
         if name.endswith((".png", ".svg")):
             self._native("save_picture", path)
-        elif name.endswith(".parquet") and self.problem._table() is not None:
+        elif name.endswith(".parquet") and self.problem._holds_rows():
             self._native("save", path, None, self.problem.to_frame())
         else:
             self._native("save", path, self.problem._table_for(path), None)

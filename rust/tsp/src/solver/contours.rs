@@ -81,8 +81,11 @@ pub fn solve_contours(
             break;
         }
     }
-    let stop_reason =
-        run.stop.reason().unwrap_or(span.map_or(StopReason::Completed, |_| StopReason::TimeLimit));
+    let stop_reason = run
+        .stop
+        .reason()
+        .or(span.filter(|_| closed > 0.0).map(|_| StopReason::TimeLimit))
+        .unwrap_or(best.stop_reason);
     // A closed contour keeps its direction.
     contours.closed().for_each(|contour| best.flipped[contour] = false);
     let (history, optimal) = (std::mem::take(&mut run.history), best.optimal && closed == 0.0);

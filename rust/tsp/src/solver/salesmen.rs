@@ -67,8 +67,14 @@ pub fn solve_routes(
     let threads = useful_threads(problem, options).max(1);
     let outline = Outline::of(problem, options, threads)?;
     let purpose = format_args!("sharing {} cities among {salesmen} salesmen", problem.len());
-    memory::require_room(BYTES_PER_CITY * (problem.len() + salesmen) as u64, purpose)?;
     tabulation::check(problem, "a plan for several salesmen")?;
+    // Each route is ordered on a copy of its own costs, and the first holds all cities.
+    let matrices = u64::from(problem.points().is_none()) + u64::from(problem.implicit().is_some());
+    let cities = problem.len() as u64;
+    memory::require_room(
+        BYTES_PER_CITY * (cities + salesmen as u64) + 8 * matrices * cities * cities,
+        purpose,
+    )?;
 
     let run = &mut Run::start(control, options, threads)?;
     run.reserve_time(Some(0.0));

@@ -40,8 +40,8 @@ use crate::support::stop::StopReason;
 const REGIONS_SHARE: f64 = 0.92;
 /// The time that the last steps need, in multiples of the time that the division took: removing
 /// crossings, and then measuring and writing the tour.
-const UNCROSS_PASSES: f64 = 1.5;
-const OUTPUT_PASSES: f64 = 1.5;
+const UNCROSS_PASSES: f64 = 1.0;
+const OUTPUT_PASSES: f64 = 1.0;
 
 /// Solves a problem of points in `count` regions.
 pub fn search(
