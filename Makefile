@@ -24,7 +24,7 @@ demo: install
 
 test: install
 	cargo test --locked --workspace --exclude claec-tsp-py
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2
 
 lint: install
 	cargo fmt --all --check
