@@ -83,16 +83,18 @@ impl Variable {
             .map(|(variable, rank)| rank as f64 / variable.last_rank() as f64)
     }
 
-    /// How far along the range a value is, if it lies in it. An integer is half-way through its codes.
+    /// How far along the range a value is, if it lies in it. An integer is at its first code.
     pub fn share_of(self, value: f64) -> Option<f64> {
+        ((self.low..=self.high).contains(&value) && (!self.whole || value.fract() == 0.0))
+            .then_some(())?;
         let (above, span) = (value - self.low, self.high - self.low);
         let share = if self.whole {
-            (above + 0.5) / (span + 1.0)
+            ((above as u128) << self.bits).div_ceil(span as u128 + 1) as f64
+                / self.last_rank() as f64
         } else {
             above / span.max(f64::MIN_POSITIVE)
         };
-        ((self.low..=self.high).contains(&value) && (!self.whole || value.fract() == 0.0))
-            .then_some(share)
+        Some(share)
     }
 
     /// Sets each variable for which `share` gives one to the nearest code.
