@@ -2,32 +2,33 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from . import _core
 
 if TYPE_CHECKING:
-    from ._problem import Problem
+    import polars as pl
+
+    from ._tables import Table
 
 
-def match(problem: Problem, places: Problem) -> tuple[list[int], Any]:
-    """Each city's row among the places; and those rows as a frame, if they say more of it."""
-    if places.kind != "points":
-        raise ValueError("coordinates must be points, with 2 or 3 numbers each")
-    own, stops, in_order = problem.to_frame(), problem._input.stops(), list(range(len(problem)))
-    table = places._table() or (places._input.table() or [None])[0]
+def match(
+    cities: _core.Input, own: pl.DataFrame, nodes: int, count: int, table: Table | None
+) -> tuple[list[int], bool]:
+    """Each city's row among ``count`` points, and whether their ``table`` says more of it.
+
+    The cities have their ``own`` rows, and on a graph they are some of its ``nodes``.
+    """
     if table and own.columns == ["name"]:
         rows = _core.match_rows([str(name) for name in own["name"]], table)
         if rows is not None:
-            return rows, places.to_frame()[rows]
+            return rows, True
     # A graph's stops seldom have the order of a table.
-    if len(places) == len(problem) and (stops is None or not table):
-        return in_order, places.to_frame() if table and not own.width else None
-    if stops is not None and not table and len(places) == len(problem._nodes):
-        return np.asarray(stops).tolist(), None
+    stops = cities.stops()
+    if count == len(cities) and (stops is None or not table):
+        return list(range(count)), bool(table) and not own.width
+    if stops is not None and not table and count == nodes:
+        return stops.tolist(), False
     raise ValueError(
-        f"coordinates: its {len(places)} rows have no column with the names of the "
-        f"{len(problem)} cities"
+        f"coordinates: its {count} rows have no column with the names of the {len(cities)} cities"
     )

@@ -99,7 +99,11 @@ class Problem:
             coordinates = [coordinates[stop] for stop in stops]
         is_file = isinstance(coordinates, str | os.PathLike)
         places = read(coordinates) if is_file else as_problem(coordinates)
-        rows, self._frame = _coordinates.match(self, places)
+        if places.kind != "points":
+            raise ValueError("coordinates must be points, with 2 or 3 numbers each")
+        own, table = self.to_frame(), places._table() or (places._input.table() or [None])[0]
+        rows, says_more = _coordinates.match(self._input, own, len(self._nodes), len(places), table)
+        self._frame = places.to_frame()[rows] if says_more else None
         places = places._places or places
         self._places = Problem(np.asarray(places.points)[rows], places.metric)
         return self
