@@ -8,7 +8,7 @@ use clap::{Args, Parser};
 
 use crate::problem::ProblemArgs;
 
-/// Short tours through points, matrices, graphs, vectors and pen strokes, from three cities to a billion.
+/// Short tours through points, matrices, graphs, vectors and pen strokes, from three cities to many millions.
 #[derive(Parser)]
 #[command(name = "claec-tsp", bin_name = "claec-tsp", version)]
 pub enum Command {

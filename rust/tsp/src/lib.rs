@@ -1,4 +1,4 @@
-//! A solver for the travelling salesman problem, from three cities to a billion.
+//! A solver for the travelling salesman problem, from three cities to many millions.
 //!
 //! Start at [`solve`]. This crate touches no file, terminal or interpreter.
 //!
