@@ -1,4 +1,4 @@
-# Everything is installed into .venv. Needs Python 3.10 or later, Rust and make.
+# Everything is installed into .venv. Needs Python 3.14, Rust 1.100 and make.
 PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := Cargo.toml Cargo.lock $(shell find rust -name '*.rs' -o -name Cargo.toml)
@@ -11,6 +11,8 @@ install: .venv/built
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --upgrade pip
 	$(BIN)/python -m pip install --quiet --group dev
+	@# vpype 1.15 works on Python 3.14, though its metadata stops at 3.13.
+	$(BIN)/python -m pip install --quiet --ignore-requires-python "vpype>=1.15"
 	touch $@
 
 .venv/built: .venv/tools $(SOURCES)

@@ -5,8 +5,6 @@
 Times are the least of the repeats, which the machine's noise touches least.
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 from pathlib import Path

@@ -5,8 +5,6 @@ problem is the larger one less a few cities, so the two should take about the sa
 about as far from their bounds. Rows where they do not are marked.
 """
 
-from __future__ import annotations
-
 import argparse
 import sys
 from collections.abc import Callable, Iterator

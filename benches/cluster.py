@@ -1,7 +1,5 @@
 """The load on the process that feeds two Dask workers: python benches/cluster.py 8e6 fast"""
 
-from __future__ import annotations
-
 import argparse
 import time
 

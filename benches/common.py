@@ -1,7 +1,5 @@
 """What the benchmark scripts share: finding instances, timing a process, printing a table."""
 
-from __future__ import annotations
-
 import json
 import os
 import subprocess
@@ -71,7 +69,7 @@ def count(text: str) -> int:
     return int(float(text))
 
 
-def timed(work: Callable[[], T]) -> tuple[T, float]:
+def timed[T](work: Callable[[], T]) -> tuple[T, float]:
     """A call's result and its wall seconds."""
     began = time.perf_counter()
     return work(), time.perf_counter() - began

@@ -1,7 +1,5 @@
 """One parent against eight at equal samples: python benches/critics.py mdp | cartpole"""
 
-from __future__ import annotations
-
 import sys
 
 import gymnasium

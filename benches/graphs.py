@@ -3,8 +3,6 @@
 Times are those of the Python calls. Making the graph is left out on every side.
 """
 
-from __future__ import annotations
-
 import argparse
 import os
 import resource

@@ -3,8 +3,6 @@
 The limit is a little over the effort's mean time. Both run in Python, on the same seeds.
 """
 
-from __future__ import annotations
-
 import argparse
 
 import claec_tsp as ct

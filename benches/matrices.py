@@ -4,8 +4,6 @@ Without LKH, gives the gap to our own bound. Our side is `solve_matrix` at the d
 several seeds. LKH has one run, with `TIME_LIMIT = 15`, and its time includes reading.
 """
 
-from __future__ import annotations
-
 import argparse
 import re
 import sys

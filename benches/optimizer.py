@@ -4,8 +4,6 @@ The parts are speed, overhead, pbo, traps, bbob and features. The defaults were 
 instance 2 of PBO, and on instances 1 to 5 of BBOB. These runs use others.
 """
 
-from __future__ import annotations
-
 import json
 import sys
 from typing import Any

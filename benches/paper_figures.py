@@ -1,7 +1,5 @@
 """Redraws figures 5 to 9 of Rastegar and Meybodi: python benches/paper_figures.py OUT.png"""
 
-from __future__ import annotations
-
 import itertools
 import sys
 

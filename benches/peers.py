@@ -5,8 +5,6 @@
 The peers are for research use only: get and build them yourself.
 """
 
-from __future__ import annotations
-
 import argparse
 import re
 import tempfile

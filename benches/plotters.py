@@ -1,7 +1,5 @@
 """Pen-up travel of tspsort beside linesort: python benches/plotters.py DRAWING.svg ..."""
 
-from __future__ import annotations
-
 import argparse
 import copy
 from pathlib import Path

@@ -3,8 +3,6 @@
 Both sides are whole processes, run in turns. Our proven lengths must match Concorde's.
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import re

@@ -4,8 +4,6 @@
 `million` shares a million uniform cities among 100 salesmen.
 """
 
-from __future__ import annotations
-
 import argparse
 
 import claec_tsp as ct

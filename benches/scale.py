@@ -1,7 +1,5 @@
 """Time, memory and gap of the command on uniform points: python benches/scale.py 1e6 25e6"""
 
-from __future__ import annotations
-
 import argparse
 import json
 import tempfile

@@ -3,8 +3,6 @@
 python benches/shapes.py 1e5 --linkern PATH
 """
 
-from __future__ import annotations
-
 import argparse
 import re
 import tempfile

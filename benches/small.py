@@ -1,7 +1,5 @@
 """Small problems: python benches/small.py tsplib | batch | strokes --vpype PATH"""
 
-from __future__ import annotations
-
 import argparse
 import re
 import tempfile

@@ -3,8 +3,6 @@
 The file holds 50,000 embeddings of length 1. Without it, and for `million`, they are generated.
 """
 
-from __future__ import annotations
-
 import argparse
 import resource
 import sys

@@ -3,8 +3,6 @@
 python benches/width.py 1e5
 """
 
-from __future__ import annotations
-
 import argparse
 import tempfile
 from collections.abc import Callable, Iterator

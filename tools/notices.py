@@ -3,8 +3,6 @@
 `make notices` saves them as THIRD-PARTY-NOTICES, and `make lint` checks that the file is current.
 """
 
-from __future__ import annotations
-
 import json
 import re
 import subprocess

@@ -1,7 +1,5 @@
 """Checks and converts arguments, with errors that name the argument and the row."""
 
-from __future__ import annotations
-
 import numbers
 import operator
 from collections.abc import Iterator, Mapping, Sequence, Set, ValuesView

@@ -6,7 +6,7 @@ import itertools
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from numpy.typing import ArrayLike, NDArray
-    from typing_extensions import Unpack
 
 _CITIES_PER_JOB = 5_000
 """Enough work to hide a job's round trip, and little enough to share out evenly."""
@@ -182,7 +181,7 @@ def _solve_remotely(dispatcher: Dispatcher, whole: Chunk) -> dict[str, Any]:
                 sent += 1
             for job, answer in dispatcher.collect(0.1):
                 answers[job] = _checked(answer, chunks[job])
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise
     except KeyboardInterrupt as interrupt:
         raised = interrupt

@@ -1,21 +1,21 @@
 from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
-from typing import Any, Literal, TypeAlias, final
+from typing import Any, Literal, final
 
 import numpy as np
 from numpy.typing import NDArray
 
-_Floats: TypeAlias = NDArray[np.float64]
-_Path: TypeAlias = str | PathLike[str]
-_Labels: TypeAlias = tuple[str, int, list[list[int]]]
-_Table: TypeAlias = tuple[bytes, bool, int, list[str]]
-_Facts: TypeAlias = tuple[int | None, str | None, bool]
-_Habits: TypeAlias = tuple[bool | None, float | None]
-_Nodes: TypeAlias = NDArray[np.uint32]
-_Edges: TypeAlias = tuple[_Nodes, _Nodes, _Floats]
-_GraphKeywords: TypeAlias = tuple[str | None, bool | None, list[str] | None, bool | None]
-_Keywords: TypeAlias = dict[str, Any]
-_Tour: TypeAlias = tuple[NDArray[np.uint32], NDArray[np.bool_]]
+type _Floats = NDArray[np.float64]
+type _Path = str | PathLike[str]
+type _Labels = tuple[str, int, list[list[int]]]
+type _Table = tuple[bytes, bool, int, list[str]]
+type _Facts = tuple[int | None, str | None, bool]
+type _Habits = tuple[bool | None, float | None]
+type _Nodes = NDArray[np.uint32]
+type _Edges = tuple[_Nodes, _Nodes, _Floats]
+type _GraphKeywords = tuple[str | None, bool | None, list[str] | None, bool | None]
+type _Keywords = dict[str, Any]
+type _Tour = tuple[NDArray[np.uint32], NDArray[np.bool_]]
 
 __all__ = [
     "JOB_FORMAT",

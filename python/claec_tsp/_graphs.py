@@ -1,7 +1,5 @@
 """Reads SciPy's sparse arrays, networkx's graphs and frames of edges, without importing any."""
 
-from __future__ import annotations
-
 import numbers
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple

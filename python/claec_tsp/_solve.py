@@ -6,7 +6,7 @@ import os
 import time
 import warnings
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from numpy.typing import ArrayLike, NDArray
-    from typing_extensions import Unpack
 
 
 class Keywords(RouteKeywords, SearchKeywords, total=False):

@@ -1,7 +1,5 @@
 """The ``tspsort`` command of vpype, which finds it by the package's entry point."""
 
-from __future__ import annotations
-
 import click
 import vpype
 import vpype_cli

@@ -1,7 +1,5 @@
 """A Gymnasium environment as a source of transitions."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -58,7 +58,8 @@ class MDP:
 
     def _look_ahead(self, values: Floats) -> Floats:
         """Equation 1 for every state and action."""
-        return self.costs + self.discount * (self.transitions @ values).T
+        expected: Floats = (self.transitions @ values).T
+        return self.costs + self.discount * expected
 
     def evaluate(self, policy: ArrayLike | None = None) -> Floats:
         """The exact expected cost from each state. Without a policy, actions are drawn evenly."""

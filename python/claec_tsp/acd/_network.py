@@ -1,7 +1,5 @@
 """Small networks whose weights are the rows of one array, so that a population runs at once."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Experiments: many runs as one frame, and summaries of it."""
 
-from __future__ import annotations
-
 import io
 import itertools
 import os

@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from .. import _drawing
 from .._arguments import flag, integer, known, real, says_stop
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     import polars as pl
     from matplotlib.axes import Axes
     from numpy.typing import NDArray
-    from typing_extensions import Unpack
 
 
 _SMALL_BUDGET = 2_000

@@ -1,7 +1,5 @@
 """CLA-EC as a method of ``scipy.optimize.minimize``."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable
 from typing import Any

@@ -97,7 +97,7 @@ def _variable(bound: Any, at: int, fine: bool) -> Real | Integer | Category:
     try:
         low, high = bound
         return Real(float(low), float(high), _FINE_BITS if fine else Real.bits)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise TypeError(
             f"bounds[{at}] must be (low, high), Real, Integer, Bit or Category, not {bound!r}"
         ) from None

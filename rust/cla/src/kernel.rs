@@ -103,7 +103,6 @@ impl Random {
 
     /// Sixteen random bits for each automaton of a block.
     #[inline(always)]
-    #[expect(clippy::needless_range_loop, reason = "a lane is the inner index of every row")]
     fn fill(&mut self, draws: &mut [[u32; LANES / 2]; STEPS]) {
         for lane in 0..LANES / 2 {
             let [mut a, mut b, mut c, mut d] = [0, 1, 2, 3].map(|word| self.0[word][lane]);

@@ -296,7 +296,7 @@ fn a_limit_that_ends_the_search_for_crossings_is_reported() {
     let mut jump = Jump(reads.clone());
     let step = |reads: u32| (reads > 0).then_some(reads + 1);
     let clock =
-        Clock::new(move || match reads.fetch_update(Ordering::Relaxed, Ordering::Relaxed, step) {
+        Clock::new(move || match reads.try_update(Ordering::Relaxed, Ordering::Relaxed, step) {
             Ok(3..) => 9.0,
             _ => 0.0,
         });

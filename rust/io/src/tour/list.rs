@@ -56,7 +56,7 @@ pub fn read(stream: Stream<'_>, problem: &Problem) -> Result<(Vec<f64>, Option<b
 fn follow_edges(edges: &[f64], cities: usize) -> Result<Vec<f64>> {
     const NONE: u32 = u32::MAX;
     let mut links = vec![[NONE; 2]; cities];
-    for (row, edge) in edges.chunks_exact(3).enumerate() {
+    for (row, edge) in edges.as_chunks::<3>().0.iter().enumerate() {
         let city = |id: f64| {
             text::index(id)
                 .filter(|&city| (city as usize) < cities)
