@@ -301,8 +301,7 @@ impl Input {
 
     #[getter]
     fn metric(&self) -> Option<&'static str> {
-        Some(self.0.problem.metric_and_unit().0)
-            .filter(|_| !matches!(self.kind(), "matrix" | "graph"))
+        (!matches!(self.kind(), "matrix" | "graph")).then(|| self.0.problem.metric_and_unit().0)
     }
 
     #[getter]
