@@ -1,7 +1,10 @@
 //! EAX's intermediate solution: parent A with some AB-cycles applied, and its subtours joined.
 //!
 //! Only A's links change while a child is on trial. Its array still tells which nodes lie between
-//! two cuts, so finding the subtours costs time in the number of cuts alone.
+//! two cuts, so finding the subtours costs time in the number of cuts alone. They are traced once
+//! for a repair. After that, a join only needs to note which two have become one.
+
+use std::ops::Range;
 
 use super::ab_cycles::swaps;
 use super::entropy::Swap;
@@ -26,11 +29,11 @@ pub struct Intermediate<'a> {
     cuts: Vec<u32>,
     /// For a node beside a cut, the stretch between cuts that it ends.
     stretch_of: NodeMap<Node>,
-    traced: Vec<bool>,
+    /// The subtour of each stretch at the last trace.
+    subtour_of: Vec<usize>,
     /// The subtours, one after another.
     spans: Vec<Span>,
-    /// Each subtour's size and its range in `spans`.
-    subtours: Vec<(u32, usize, usize)>,
+    subtours: Vec<Subtour>,
     /// The subtour being joined is the nodes with the latest stamp. One more node never has it.
     inside: NodeMap<u16>,
     stamp: u16,
@@ -38,16 +41,33 @@ pub struct Intermediate<'a> {
     journal: Journal,
 }
 
+/// A subtour as it was traced.
+struct Subtour {
+    spans: Range<usize>,
+    /// The subtour that stands for all that have been joined with this one: at first, itself.
+    leader: usize,
+    /// For a leader, the nodes of them all. For any other, the largest number.
+    size: u32,
+}
+
+const UNTRACED: usize = usize::MAX;
+
 /// Removes `a-b` and `c-d`, adds `a-c` and `b-d`.
 struct Reconnection {
     nodes: [Node; 4],
     cost: Cost,
 }
 
-/// The slices of the array that some spans cover.
-fn parts<'a>(tour: &'a Tour, spans: &'a [Span]) -> impl Iterator<Item = &'a [Node]> {
-    spans
+/// The slices of the array that a leader's subtours cover.
+fn parts<'a>(
+    tour: &'a Tour,
+    (subtours, spans): (&'a [Subtour], &'a [Span]),
+    leader: usize,
+) -> impl Iterator<Item = &'a [Node]> {
+    subtours
         .iter()
+        .filter(move |subtour| subtour.leader == leader)
+        .flat_map(|subtour| &spans[subtour.spans.clone()])
         .flat_map(|span| <[_; 2]>::from(tour.stretch(span.start as usize, span.len as usize)))
 }
 
@@ -60,7 +80,7 @@ impl<'a> Intermediate<'a> {
             saved: Vec::new(),
             cuts: Vec::new(),
             stretch_of: NodeMap::filled(0, costs.len()),
-            traced: Vec::new(),
+            subtour_of: Vec::new(),
             spans: Vec::new(),
             subtours: Vec::new(),
             inside: NodeMap::filled(0, costs.len() + 1),
@@ -108,19 +128,38 @@ impl<'a> Intermediate<'a> {
     /// or `None` once it would cost `budget` or more, or need a scan of over `largest` nodes.
     pub fn repair(&mut self, tour: &mut Tour, budget: Cost, largest: u32) -> Option<Cost> {
         let mut spent = 0;
-        loop {
-            self.trace(tour);
-            if self.subtours.len() == 1 {
-                return Some(spent);
-            }
-            let &(size, first, end) = self.subtours.iter().min()?;
-            if size > largest {
+        self.trace(tour);
+        for _ in 1..self.subtours.len() {
+            let smallest = self.smallest();
+            if self.subtours[smallest].size > largest {
                 return None;
             }
-            let exchange = self.cheapest_exchange(tour, first..end, budget - spent)?;
+            let exchange = self.cheapest_exchange(tour, smallest, budget - spent)?;
             let [a, b, c, d] = exchange.nodes;
+            self.unite(smallest, self.leader_at(tour.places[c]));
             self.apply(tour, &[a, b, d, c]);
             spent += exchange.cost;
+        }
+        Some(spent)
+    }
+
+    /// The leader with the fewest nodes.
+    fn smallest(&self) -> usize {
+        (0..self.subtours.len()).min_by_key(|&index| self.subtours[index].size).unwrap_or(0)
+    }
+
+    /// The leader of the subtour that holds a place of the array.
+    fn leader_at(&self, place: Node) -> usize {
+        let cuts = &self.cuts[..self.subtour_of.len()];
+        let after = cuts.partition_point(|&cut| cut <= place.into());
+        // The last stretch wraps round to the first cut.
+        self.subtours[self.subtour_of[after.checked_sub(1).unwrap_or(cuts.len() - 1)]].leader
+    }
+
+    fn unite(&mut self, joining: usize, leader: usize) {
+        self.subtours[leader].size += std::mem::replace(&mut self.subtours[joining].size, u32::MAX);
+        for subtour in self.subtours.iter_mut().filter(|subtour| subtour.leader == joining) {
+            subtour.leader = leader;
         }
     }
 
@@ -134,6 +173,9 @@ impl<'a> Intermediate<'a> {
         debug_assert!(
             gain >= 1 << 57 || self.swaps.iter().map(swapped).sum::<i128>() == gain.into()
         );
+        if self.subtours.len() > 1 {
+            self.trace(tour);
+        }
         tour.reorder(&self.spans, &mut self.journal);
         debug_assert!(tour.len() >= 200 || tour.is_sound(self.costs));
         self.clear();
@@ -166,15 +208,17 @@ impl<'a> Intermediate<'a> {
         for index in 0..cuts.len() {
             stretch(index).1.into_iter().for_each(|end| self.stretch_of[end] = index as Node);
         }
-        self.traced.clear();
-        self.traced.resize(cuts.len(), false);
+        self.subtour_of.clear();
+        self.subtour_of.resize(cuts.len(), UNTRACED);
         self.spans.clear();
         self.subtours.clear();
         for start in 0..cuts.len() {
             let (first, mut size, mut index) = (self.spans.len(), 0, start);
             let mut entry = stretch(start).1[0];
             let mut before = tour.links[entry][0];
-            while !std::mem::replace(&mut self.traced[index], true) {
+            let leader = self.subtours.len();
+            while self.subtour_of[index] == UNTRACED {
+                self.subtour_of[index] = leader;
                 let (len, [low, high]) = stretch(index);
                 let (reversed, exit) = (entry != low, low ^ high ^ entry);
                 self.spans.push(Span { start: cuts[index], len, reversed });
@@ -186,19 +230,19 @@ impl<'a> Intermediate<'a> {
                 index = self.stretch_of[entry].into();
             }
             if size > 0 {
-                self.subtours.push((size, first, self.spans.len()));
+                self.subtours.push(Subtour { spans: first..self.spans.len(), leader, size });
             }
         }
     }
 
-    /// Stamps the nodes of one subtour.
-    fn mark(&mut self, tour: &Tour, spans: std::ops::Range<usize>) {
+    /// Stamps the nodes of a leader's subtours.
+    fn mark(&mut self, tour: &Tour, leader: usize) {
         if self.stamp == u16::MAX {
             self.inside.fill(0);
             self.stamp = 0;
         }
         self.stamp += 1;
-        parts(tour, &self.spans[spans])
+        parts(tour, (&self.subtours, &self.spans), leader)
             .for_each(|part| part.iter().for_each(|&node| self.inside[node] = self.stamp));
     }
 
@@ -208,8 +252,7 @@ impl<'a> Intermediate<'a> {
         tour: &'t Tour,
     ) -> impl Fn(&[Node]) -> bool {
         self.trace(tour);
-        let (_, first, end) = self.subtours.iter().copied().min().unwrap_or_default();
-        let spans = &self.spans[first..end];
+        let spans = &self.spans[self.subtours[self.smallest()].spans.clone()];
         let is_inside = move |node: Node| {
             let past = |span: &Span| tour.wrap(i32::from(tour.places[node]) - span.start as i32);
             spans.iter().any(|span| past(span) < span.len as usize)
@@ -224,14 +267,14 @@ impl<'a> Intermediate<'a> {
     fn cheapest_exchange(
         &mut self,
         tour: &Tour,
-        spans: std::ops::Range<usize>,
+        leader: usize,
         budget: Cost,
     ) -> Option<Reconnection> {
-        self.mark(tour, spans.clone());
+        self.mark(tour, leader);
         let mut best = Reconnection { nodes: [NO_NODE; 4], cost: budget };
         // Most nodes have all their candidates inside. Sifting them out takes no branch.
         let (mut count, mut size) = (0, 0);
-        for part in parts(tour, &self.spans[spans]) {
+        for part in parts(tour, (&self.subtours, &self.spans), leader) {
             size += part.len();
             for &node in part {
                 let outside = self.candidates.surroundings[node]
@@ -252,12 +295,14 @@ impl<'a> Intermediate<'a> {
                 if near.cost - left.max(right) >= best.cost / 2 {
                     break;
                 }
-                if self.inside[near.to] == self.stamp {
+                let [one, other] = tour.link_costs[near.to];
+                // An exchange whose other new edge is the cheaper one is found from that edge.
+                let is_dear = 2 * near.cost - left.max(right) - one.max(other) >= best.cost;
+                if (self.inside[near.to] == self.stamp) | is_dear {
                     continue;
                 }
                 for (b, lost_a) in tour.links[a].into_iter().zip([left, right]) {
-                    for (d, lost_c) in tour.links[near.to].into_iter().zip(tour.link_costs[near.to])
-                    {
+                    for (d, lost_c) in tour.links[near.to].into_iter().zip([one, other]) {
                         let cost = near.cost + self.costs.get(b, d) - lost_a - lost_c;
                         if cost < best.cost && lost_a.min(lost_c) != FIXED {
                             best = Reconnection { nodes: [a, b, near.to, d], cost };
