@@ -8,6 +8,7 @@
 //! ```
 
 use fastrand::Rng;
+use multiversion::multiversion;
 
 use super::entropy::Swap;
 use crate::search::tour::Tour;
@@ -36,6 +37,19 @@ pub struct AbCycles {
 
 const UNVISITED: u32 = u32::MAX;
 
+/// Writes each node's edges that only A has, and those that only B has, with any gaps last.
+/// It has no branch, so that one instruction serves many nodes.
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+fn own_edges(links_a: &[[Node; 2]], links_b: &[[Node; 2]], edges: &mut [[[Node; 2]; 2]]) {
+    let only = |own: [Node; 2], [c, d]: [Node; 2]| {
+        let [a, b] = own.map(|to| if (to == c) | (to == d) { NO_NODE } else { to });
+        [a.min(b), a.max(b)]
+    };
+    for ((edges, &a), &b) in edges.iter_mut().zip(links_a).zip(links_b) {
+        *edges = [only(a, b), only(b, a)];
+    }
+}
+
 impl AbCycles {
     pub fn new(nodes: usize) -> Self {
         Self {
@@ -56,20 +70,11 @@ impl AbCycles {
     pub fn split(&mut self, parent_a: &Tour, parent_b: &Tour, rng: &mut Rng) {
         self.list.clear();
         self.nodes.clear();
+        own_edges(&parent_a.links, &parent_b.links, &mut self.unused);
         let mut count = 0;
-        for (node, (&[a, b], &[c, d])) in
-            parent_a.links.iter().zip(parent_b.links.iter()).enumerate()
-        {
+        for (node, unused) in self.unused.iter().enumerate() {
             self.differing[count] = node as Node;
-            count += usize::from((a ^ b != c ^ d) | ((a != c) & (a != d)));
-        }
-        for &node in &self.differing[..count] {
-            let only = |own: &Tour, other: &Tour| {
-                let [a, b] =
-                    own.links[node].map(|to| to | (Node::from(other.has_edge(node, to)) * NO_NODE));
-                [a.min(b), a.max(b)]
-            };
-            self.unused[node] = [only(parent_a, parent_b), only(parent_b, parent_a)];
+            count += usize::from(unused[0][0] != NO_NODE);
         }
         let offset = rng.usize(..=count);
         for index in (offset..count).chain(0..offset) {
