@@ -27,7 +27,7 @@ def instance(name: str) -> Path:
         return found[0]
     row = KNOWN.filter(name=name, set="dimacs")
     if row.is_empty():
-        sys.exit(f"{name} was not found; set CLAEC_TSP_DATASETS as datasets/README.md says")
+        sys.exit(f"{name} was not found; set CLAEC_TSP_DATASETS as docs/datasets.md says")
     OUT.mkdir(exist_ok=True)
     path, cities = OUT / f"{name}.tsp", row["cities"][0]
     if not path.exists():

@@ -1,4 +1,7 @@
-"""Runs the examples: every docstring, every Python block, and every `console` block."""
+"""Runs the examples: every docstring, and every block of Python or of commands.
+
+Any output that a page shows must match, where `...` stands for any text.
+"""
 
 import doctest
 import re
@@ -11,7 +14,8 @@ import pytest
 from matplotlib import pyplot
 
 ROOT = Path(__file__).parent.parent
-BLOCK = re.compile(r"^```(python|console)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+BLOCK = re.compile(r"^```(python|pycon|console)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+COMMAND = re.compile(r"^\$ claec-tsp (.*)\n((?:[^$].*\n)*)", re.MULTILINE)
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -32,7 +36,14 @@ def test_page(page, command, tmp_path, monkeypatch):
     for language, code in BLOCK.findall(text):
         if language == "python":
             exec(compile(code, page.name, "exec"), names)
+        elif language == "pycon":
+            session = doctest.DocTestParser().get_doctest(code, names, page.name, None, 0)
+            runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
+            assert runner.run(session, clear_globs=False).failed == 0
+            names = session.globs
         else:
-            for line in re.findall(r"^\$ claec-tsp (.*)", code, re.MULTILINE):
-                command(*shlex.split(line, comments=True))
+            for line, shown in COMMAND.findall(code):
+                out, _ = command(*shlex.split(line, comments=True))
+                matches = doctest.OutputChecker().check_output(shown, out, doctest.ELLIPSIS)
+                assert matches or not shown, out
     pyplot.close("all")

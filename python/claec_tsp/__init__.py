@@ -1,11 +1,12 @@
 """Short tours through points, matrices, graphs, vectors and pen strokes, at any size.
 
->>> import claec_tsp as ct
->>> result = ct.solve([(0, 0), (1, 1), (1, 0), (0, 1)])
->>> result.tour.tolist(), result.length
-([0, 2, 1, 3], 4.0)
-
 The submodules ``optimize``, ``acd``, ``analytics`` and ``plots`` load on first use.
+
+Examples:
+    >>> import claec_tsp as ct
+    >>> result = ct.solve([(0, 0), (1, 1), (1, 0), (0, 1)])
+    >>> result.tour.tolist(), result.length
+    ([0, 2, 1, 3], 4.0)
 """
 
 import importlib

@@ -68,11 +68,11 @@ def solve_batch(
     max_in_flight: int | None = None,
     **search: Unpack[SearchKeywords],
 ) -> Batch:
-    """Solves many instances in parallel, each exactly as :func:`solve` would.
+    """Solves many instances in parallel, each exactly as ``solve`` would.
 
     ``instances`` is a (b, n, 2) or (b, n, 3) array of points, a (b, n, n) array of matrices with
-    n above 3, a list of anything that :func:`solve` takes but strokes, or what :func:`read` makes
-    of a file with many instances. ``initial`` is a :class:`Batch`, or one tour for each instance.
+    n above 3, a list of anything that ``solve`` takes but strokes, or what ``read`` makes
+    of a file with many instances. ``initial`` is a ``Batch``, or one tour for each instance.
     The keywords apply to each instance, so ``time_limit`` is for one of them.
     After Ctrl-C, the exception's ``result`` has a crude tour for each that was not reached.
     """

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, repr=False)
 class ContourResult(Result):
-    """The order of some contours. As a :class:`Result`, it is that of their ends as strokes."""
+    """The order of some contours. As a ``Result``, it is that of their ends as strokes."""
 
     entries: NDArray[np.int64]
     """For each contour, by its own index, the vertex where it is entered; 0 if it is open."""
@@ -75,7 +75,7 @@ def solve_contours(
         home: Where the pen starts.
         closed: Whether the pen returns to where it started.
 
-    The other keywords are those of :func:`solve`.
+    The other keywords are those of ``solve``.
     """
     began, options = time.perf_counter(), make_options(locals())
     given = [np.asarray(contour) for contour in contours]

@@ -1,4 +1,4 @@
-"""The pictures that results draw of themselves. :mod:`claec_tsp.plots` makes them public."""
+"""The pictures that results draw of themselves. ``claec_tsp.plots`` makes them public."""
 
 from __future__ import annotations
 

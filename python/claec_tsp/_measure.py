@@ -33,10 +33,10 @@ def tour_length(
     flipped: ArrayLike | None = None,
     **route: Unpack[RouteKeywords],
 ) -> Any:
-    """The length of a tour of points or of a :class:`Problem`; an ``int`` where edges are whole.
+    """The length of a tour of points or of a ``Problem``; an ``int`` where edges are whole.
 
-    The keywords describe the route as in :func:`solve`. A tour that breaks it raises ValueError.
-    For an array of instances as in :func:`solve_batch`, and a tour for each, gives an array.
+    The keywords describe the route as in ``solve``. A tour that breaks it raises ValueError.
+    For an array of instances as in ``solve_batch``, and a tour for each, gives an array.
     """
     if getattr(points, "ndim", None) == 3 and flipped is None:
         instances, tours = with_matrices(np.asarray(points)), np.asarray(tour)
@@ -55,9 +55,9 @@ def lower_bound(
     threads: int | None = None,
     **route: Unpack[RouteKeywords],
 ) -> float:
-    """A length that no tour of the points or of the :class:`Problem` can beat.
+    """A length that no tour of the points or of the ``Problem`` can beat.
 
-    The keywords describe the route as in :func:`solve`. A ``time_limit`` is spent on a tighter
+    The keywords describe the route as in ``solve``. A ``time_limit`` is spent on a tighter
     bound, which may reach the optimum. Strokes need one.
     """
     native = routed(*_problem_and_route(points, route, "lower_bound"))
@@ -65,7 +65,7 @@ def lower_bound(
 
 
 def read_tour(path: Path, points: Any, **route: Unpack[RouteKeywords]) -> NDArray[np.int64]:
-    """Reads and checks a tour of points or of a :class:`Problem`, and counts its cities from 0."""
+    """Reads and checks a tour of points or of a ``Problem``, and counts its cities from 0."""
     return load_tour(path, *_problem_and_route(points, route, "read_tour"))[0].astype(np.int64)
 
 

@@ -36,8 +36,8 @@ Path = str | os.PathLike[str]
 class Problem:
     """Cities and their costs, checked once, to solve or measure many times.
 
-    Get one from :func:`read`, ``Problem(points)``, :meth:`from_matrix`, :meth:`from_graph` or
-    :meth:`from_strokes`. It keeps a copy of its input. Only vectors, and a large
+    Get one from ``read``, ``Problem(points)``, ``from_matrix``, ``from_graph`` or
+    ``from_strokes``. It keeps a copy of its input. Only vectors, and a large
     ``numpy.memmap`` or ``.npy`` file, are read in place. Leave those unchanged while the problem or
     its results are in use.
     """
@@ -119,7 +119,7 @@ class Problem:
         directed: bool | None = None,
         coordinates: Any = None,
     ) -> Problem:
-        """Takes a graph and the nodes to visit on it; see :func:`solve_graph`."""
+        """Takes a graph and the nodes to visit on it; see ``solve_graph``."""
         edges = _graphs.edge_list(graph, word(weight, "weight"))
         if directed is not None and edges.directed is not False:
             edges = edges._replace(directed=flag(directed, "directed"))
@@ -137,7 +137,7 @@ class Problem:
         missing: float | None = None,
         coordinates: Any = None,
     ) -> Problem:
-        """Takes a square matrix, or SciPy's condensed form; see :func:`solve_matrix`."""
+        """Takes a square matrix, or SciPy's condensed form; see ``solve_matrix``."""
         top, habits = None, _habits(symmetric, missing)
         if _frames.is_frame(distances):
             distances, top, labels = _frames.labelled_matrix(distances)
@@ -340,10 +340,10 @@ def read(
 
     The keywords settle what a file leaves open: its metric, which ``columns`` hold the coordinates
     (by name, or counted from 0), its ``kind``, its ``decimal`` mark, and a workbook's ``sheet``.
-    ``coordinates``, ``symmetric`` and ``missing`` are as in :func:`solve_matrix`. The last four are
-    those of :func:`solve_graph`; a file's labels are text, and a router's ``weight`` is
+    ``coordinates``, ``symmetric`` and ``missing`` are as in ``solve_matrix``. The last four are
+    those of ``solve_graph``; a file's labels are text, and a router's ``weight`` is
     ``"duration"`` or ``"distance"``. A file with many instances gives a problem for
-    :func:`solve_batch`.
+    ``solve_batch``.
     """
     if kind not in (None, *get_args(Kind)):
         raise ValueError(f"kind must be one of {', '.join(get_args(Kind))}; got {kind!r}")

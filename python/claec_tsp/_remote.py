@@ -29,7 +29,7 @@ _LOOK_INTERVAL = 0.5
 
 
 class ExecutorError(RuntimeError):
-    """The executor failed. From :func:`solve`, ``result`` holds the best tour found until then."""
+    """The executor failed. From ``solve``, ``result`` holds the best tour found until then."""
 
     def __init__(self, message: str, result: Any = None) -> None:
         super().__init__(message)

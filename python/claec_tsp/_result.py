@@ -90,7 +90,7 @@ class Outcome:
         return pl.DataFrame(rows, schema=Progress._fields[:4], orient="row")
 
     def plot(self, ax: Axes | None = None, **keywords: Any) -> Axes:
-        """Draws the route with matplotlib; see :func:`claec_tsp.plots.tour`."""
+        """Draws the route with matplotlib; see ``claec_tsp.plots.tour``."""
         return _drawing.tour(self, ax, **keywords)
 
     def save(self, path: Path) -> None:

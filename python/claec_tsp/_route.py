@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class RouteKeywords(TypedDict, total=False):
-    """What :func:`make_route` takes."""
+    """What ``make_route`` takes."""
 
     metric: str | None
     closed: bool | None

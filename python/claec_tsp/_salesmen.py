@@ -73,13 +73,13 @@ def solve_routes(
     """Shares the cities among salesmen, so that the longest route is as short as it can be.
 
     Args:
-        problem: Points, a frame, or a :class:`Problem`, which may be a matrix or a graph.
+        problem: Points, a frame, or a ``Problem``, which may be a matrix or a graph.
         salesmen: How many routes there are. By default, a TSPLIB file's ``SALESMEN``.
         depot: The city that they all leave from: its index, or its id or name.
         closed: False lets each route end at its last city.
         target: Stop after the first round in which no route is longer than this.
 
-    The other keywords are those of :func:`solve`.
+    The other keywords are those of ``solve``.
     """
     began, options = time.perf_counter(), make_options(locals())
     problem = as_problem(problem, metric, columns)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class Keywords(RouteKeywords, SearchKeywords, total=False):
-    """The keywords of :func:`solve`."""
+    """The keywords of ``solve``."""
 
     initial: Any
     callback: Callable[[Progress], Any] | None
@@ -72,12 +72,12 @@ def solve(
     """Finds a short tour or path.
 
     Args:
-        points: An (n, d) array-like, a polars or pandas frame, or a :class:`Problem`.
+        points: An (n, d) array-like, a polars or pandas frame, or a ``Problem``.
         effort: ``"fast"``, ``"balanced"`` (the default), ``"high"`` or ``"max"``. A budget of
             work: the same input, options and seed give the same tour on any number of threads.
         time_limit: Wall seconds, set-up included. Alone, it is spent in full; with ``effort``,
             the first to end stops the run.
-        target: Stop after the first round that reaches this length.
+        target: Stop after the first step of the search that reaches this length.
         exact: After the search, go on until the route is proven ``optimal``. That may take very
             long. A time limit or Ctrl-C gives the best route and ``lower_bound`` so far.
         metric: ``"euclidean"``, ``"manhattan"``, ``"chebyshev"``, ``"cosine"``, ``"hamming"``
@@ -101,7 +101,7 @@ def solve(
         region_size: Points enough for four regions of this size, by default a million, are solved
             region by region.
         progress: Show progress on stderr.
-        callback: Receives a :class:`Progress` after each round, and a few times a second.
+        callback: Receives a ``Progress`` after each round, and a few times a second.
             Returning True stops the run.
         lower_bound: Also fill ``lower_bound`` and ``gap``, after the search and its time limit.
         checkpoint: Save the best tour to this file at intervals, for ``initial``.
@@ -179,7 +179,7 @@ def solve_matrix(
         missing: The entry that stands for a missing edge, such as -1 or NaN.
         coordinates: Where the cities lie, for pictures and maps: points, a frame or a file. Rows
             are matched by the cities' names if a column has those, and else by their order.
-        keywords: Those of :func:`solve`.
+        keywords: Those of ``solve``.
     """
     if not isinstance(distances, Problem):
         return _solve_made(
@@ -219,7 +219,7 @@ def solve_graph(
             unless no two nodes are listed both ways and some stop could then not be reached.
         coordinates: Where the nodes lie, for pictures and maps: a frame or a file with a column of
             their labels, a mapping from labels to points, or a point for each stop or node.
-        keywords: Those of :func:`solve`.
+        keywords: Those of ``solve``.
     """
     if not isinstance(graph, Problem):
         return _solve_made(
@@ -244,7 +244,7 @@ def solve_strokes(
 
     The pen starts at ``home`` if it is given, and returns only with ``closed=True``.
     ``result.flipped[i]`` says whether stroke ``i`` is drawn from its end to its start.
-    The other keywords are those of :func:`solve`.
+    The other keywords are those of ``solve``.
     """
     keywords.update(reversible=reversible, home=home)
     return _solve_made(lambda: Problem.from_strokes(starts, ends, keywords.get("metric")), keywords)

@@ -26,7 +26,7 @@ def clusters(
     vigilance: float | None = None,
     seed: int = 0,
 ) -> Axes:
-    """The cities, coloured by their ART cluster; see :func:`claec_tsp.analytics.clusters`."""
+    """The cities, coloured by their ART cluster; see ``claec_tsp.analytics.clusters``."""
     problem = as_problem(points)
     labels = analytics.clusters(problem, size=size, vigilance=vigilance, seed=seed)
     ax, native = axes(ax), routed(problem, make_route(problem, closed=False))
@@ -53,7 +53,7 @@ def clusters(
 
 
 def gap_against_time(runs: pl.DataFrame, ax: Axes | None = None, *, by: str = "solver") -> Axes:
-    """Mean gap against mean time, from :func:`claec_tsp.analytics.run`, for one instance.
+    """Mean gap against mean time, from ``claec_tsp.analytics.run``, for one instance.
 
     Each setting is a point, and the settings with one value of ``by`` are joined by a line.
     """

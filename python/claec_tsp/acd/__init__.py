@@ -3,11 +3,12 @@
 A critic network learns the cost-to-go. A population of action networks evolves with the critic's
 estimate as its fitness. One parent and backpropagation is the classic design.
 
->>> from claec_tsp import acd
->>> stay, move = [[1, 0], [0, 1]], [[0, 1], [1, 0]]
->>> mdp = acd.MDP([stay, move], costs=[[5, 1], [0, 1]], discount=0.9)
->>> acd.train(mdp, actors=8, seed=0).policy.tolist()
-[1, 0]
+Examples:
+    >>> from claec_tsp import acd
+    >>> stay, move = [[1, 0], [0, 1]], [[0, 1], [1, 0]]
+    >>> mdp = acd.MDP([stay, move], costs=[[5, 1], [0, 1]], discount=0.9)
+    >>> acd.train(mdp, actors=8, seed=0).policy.tolist()
+    [1, 0]
 """
 
 from ._critic import Fitness

@@ -64,7 +64,7 @@ def train(
     """Learns a policy from sampled transitions.
 
     Args:
-        problem: An :class:`MDP`, or a Gymnasium environment with discrete actions, or its name.
+        problem: An ``MDP``, or a Gymnasium environment with discrete actions, or its name.
         actors: The number of parents. One, with backpropagation alone, is the classic design.
         critic: ``"value"`` estimates the cost-to-go, and ``"derivative"`` its derivative by the
             state. That needs an environment whose observations are real numbers.

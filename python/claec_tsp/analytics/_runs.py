@@ -29,7 +29,7 @@ def run(
 
     Args:
         instances: Files, or a mapping from names to files, arrays, frames or problems.
-        settings: A mapping from names to keywords of :func:`solve`, or to a :data:`Solver`.
+        settings: A mapping from names to keywords of ``solve``, or to a ``Solver``.
         seeds: The seeds, or how many.
         best_known: Lengths by name. An instance without one is held against its best run.
 

@@ -1,9 +1,10 @@
 """CLA-EC: an optimizer made of learning automata, for bits, integers, categories and reals.
 
->>> from claec_tsp import optimize
->>> found = optimize.minimize(lambda x: (x[0] - 1) ** 2 + x[1] ** 2, [(-5, 5), (-5, 5)])
->>> bool(found.fun < 1e-6)
-True
+Examples:
+    >>> from claec_tsp import optimize
+    >>> found = optimize.minimize(lambda x: (x[0] - 1) ** 2 + x[1] ** 2, [(-5, 5), (-5, 5)])
+    >>> bool(found.fun < 1e-6)
+    True
 """
 
 from ._automata import CellularLearningAutomata, LearningAutomaton

@@ -66,7 +66,7 @@ class CellularLearningAutomata(_Automata):
     """An automaton in each cell of a ring (``cells=n``) or a torus (``cells=(rows, columns)``).
 
     ``rule(action, neighbours)`` gets a cell's action and a list of its neighbours' actions, and
-    returns whether the cell is rewarded. The rates are those of :class:`LearningAutomaton`.
+    returns whether the cell is rewarded. The rates are those of ``LearningAutomaton``.
     """
 
     def __init__(

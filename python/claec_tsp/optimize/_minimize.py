@@ -85,7 +85,7 @@ def minimize(
         target: Stop at a value this good.
         callback: Gets the result so far after each generation. Returning True stops the run.
         maximize: Look for the greatest value.
-        settings: Those of :class:`ClaEc`, such as ``x0``. With ``paper=True``, convergence also
+        settings: Those of ``ClaEc``, such as ``x0``. With ``paper=True``, convergence also
             stops the run, and candidates may be evaluated again.
 
     Raises:
@@ -140,15 +140,15 @@ def minimize(
 
 
 def minimize_bits(f: Objective, n_bits: int, *budget: int, **keywords: Any) -> OptimizeResult:
-    """:func:`minimize` over strings of bits, which ``f`` gets as arrays of ``bool``."""
+    """``minimize`` over strings of bits, which ``f`` gets as arrays of ``bool``."""
     return minimize(f, integer(n_bits, "n_bits", 1), *budget, **keywords)
 
 
 def maximize(f: Objective, bounds: Any, *budget: int, **keywords: Any) -> OptimizeResult:
-    """:func:`minimize`, for the greatest value."""
+    """``minimize``, for the greatest value."""
     return minimize(f, bounds, *budget, maximize=True, **keywords)
 
 
 def maximize_bits(f: Objective, n_bits: int, *budget: int, **keywords: Any) -> OptimizeResult:
-    """:func:`minimize_bits`, for the greatest value."""
+    """``minimize_bits``, for the greatest value."""
     return minimize_bits(f, n_bits, *budget, maximize=True, **keywords)

@@ -24,7 +24,7 @@ def cla_ec(
 ) -> Any:
     """Give this as ``method`` to ``scipy.optimize.minimize``, with finite ``bounds``.
 
-    Its ``options`` are the keywords of :func:`minimize`, and SciPy's ``maxfev`` and ``maxiter``.
+    Its ``options`` are the keywords of ``minimize``, and SciPy's ``maxfev`` and ``maxiter``.
     Derivatives and ``tol`` play no part.
     """
     from scipy import optimize

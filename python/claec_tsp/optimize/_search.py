@@ -18,7 +18,7 @@ _PICKLE_FORMAT = 2
 
 
 class Changes(TypedDict, total=False):
-    """The settings of :class:`ClaEc`."""
+    """The settings of ``ClaEc``."""
 
     paper: bool
     adaptive: bool | None
@@ -43,7 +43,7 @@ class ClaEc:
     """A search that is asked for candidates and told their values. It minimises, and pickles.
 
     Args:
-        n_bits: The length of a string of bits; or bounds, as :func:`minimize` takes them.
+        n_bits: The length of a string of bits; or bounds, as ``minimize`` takes them.
         seed: One seed gives one result on any processor.
         paper: Start from the paper's settings, not from the defaults.
         adaptive: Whether to learn which variables act together. By default, unless ``paper``.
@@ -51,7 +51,8 @@ class ClaEc:
         cells: A ring of this many cells, or a torus of ``(rows, columns)``.
         radius: How far a neighbourhood reaches. It includes the cell itself.
         select: How many of a neighbourhood's best cells vote: the paper's Se.
-        reward, penalty: The learning rates, the paper's a and b.
+        reward: The learning rate after a reward: the paper's a.
+        penalty: The learning rate after a penalty: the paper's b.
         margin: Probabilities stay this far from 0 and 1.
         accept_ties: Whether an equally good string replaces a cell's own.
         patience: Restart after this many generations without progress; 0 never restarts.
@@ -112,7 +113,7 @@ class ClaEc:
         return self._values(self._native.ask())
 
     def tell(self, values: ArrayLike) -> None:
-        """Takes one value for each row of the last :meth:`ask`. NaN is worse than any number."""
+        """Takes one value for each row of the last ``ask``. NaN is worse than any number."""
         told = np.ascontiguousarray(real_array(values, "values"), dtype=np.float64)
         if told.shape != (self.cells,):
             raise ValueError(f"values must have shape ({self.cells},), not {told.shape}")
@@ -126,13 +127,13 @@ class ClaEc:
 
     @property
     def x(self) -> NDArray[Any]:
-        """The candidate that gave :attr:`fun`."""
+        """The candidate that gave ``fun``."""
         best: NDArray[Any] = self._values(self._native.best())[0]
         return best
 
     @property
     def probabilities(self) -> Floats:
-        """Each cell's chance of a 1 for each bit, as of the last :meth:`ask`."""
+        """Each cell's chance of a 1 for each bit, as of the last ``ask``."""
         return self._native.probabilities().reshape(self.cells, self.n_bits)
 
     @property
