@@ -13,6 +13,7 @@ use crate::model::problem::Problem;
 use crate::model::solution::Solution;
 use crate::source::Source;
 use crate::source::points::PointSource;
+use crate::support::pace::Pace;
 use crate::support::par;
 use crate::support::stop::Stop;
 
@@ -108,17 +109,17 @@ pub fn improve(
         (0..contours.len()).map(|contour| contours.is_closed(contour)).collect();
     let mut trials =
         Trials { ring, ports, first_ports, near, is_closed, rng: Rng::with_seed(seed) };
-    let (began, mut made) = (stop.seconds_left(), 0.0);
+    let (pace, mut made) = (Pace::new(cooling.seconds, stop), 0.0);
     while !stop.is_due() {
-        let done = (|| Some((began? - stop.seconds_left()?) / cooling.seconds?))()
-            .unwrap_or(made / cooling.trials);
+        let done = pace.by_clock().unwrap_or(made / cooling.trials);
         if !(0.0..1.0).contains(&done) {
             break;
         }
+        let temperature = unit * cooling.temperature * COOLING.powf(done);
         // Trials sweep along the first tour, which keeps their memory in cache.
         for trial in 0..BATCH {
             let contour = start.tour[(made as usize + trial) / 8 % contours.len()];
-            trials.make_one(contour, unit * cooling.temperature * COOLING.powf(done));
+            trials.make_one(contour, temperature);
         }
         made += BATCH as f64;
     }

@@ -4,13 +4,14 @@ use super::energy::Energy;
 use super::routes::Routes;
 use super::terrain::Terrain;
 use super::trials::Trials;
+use crate::support::pace::Pace;
 use crate::support::stop::Stop;
 
 /// How often in a run the best routes are noted, and the borders found again: at least and at most.
 const EPOCHS: [f64; 2] = [4.0, 256.0];
 /// Trials for each city in an epoch. With fewer, finding the borders would take most of the time.
 const EPOCH_TRIALS: f64 = 3.0;
-/// A guess, which only decides the number of epochs under a time limit.
+/// A guess. Under a time limit it decides the number of epochs, and how hot a run may start.
 pub const TRIALS_PER_SECOND: f64 = 2e6;
 /// Trials between two looks at the clock.
 const BATCH: usize = 64;
@@ -37,10 +38,9 @@ pub fn anneal(
     let (mut best, mut trials) = (routes.clone(), Trials::new(terrain, routes, seed));
     let epochs =
         (cooling.trials / terrain.cities() as f64 / EPOCH_TRIALS).clamp(EPOCHS[0], EPOCHS[1]);
-    let (began, mut epoch, mut before) = (stop.seconds_left(), -1.0, 0.0);
+    let (pace, mut epoch, mut before) = (Pace::new(cooling.seconds, stop), -1.0, 0.0);
     loop {
-        let spent = || Some((began? - stop.seconds_left()?) / cooling.seconds?);
-        let done = spent().unwrap_or(trials.work / cooling.trials);
+        let done = pace.by_clock().unwrap_or(trials.work / cooling.trials);
         let is_over = !(0.0..1.0).contains(&done) || stop.is_due() || terrain.cities() < 2;
         let is_new_epoch =
             (done * epochs).floor() > std::mem::replace(&mut epoch, (done * epochs).floor());

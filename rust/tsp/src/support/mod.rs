@@ -2,12 +2,12 @@
 
 pub mod bit_set;
 pub mod error;
-
 pub mod lists;
 pub mod memory;
 pub mod named;
 pub mod node;
 pub mod numbers;
+pub mod pace;
 pub mod par;
 pub mod radix;
 pub mod stop;

@@ -25,9 +25,9 @@ use self::crossover::Crossover;
 use self::entropy::EdgeFrequencies;
 use super::candidates::Candidates;
 use super::costs::Costs;
-use super::pace::Pace;
 use super::parameters::SearchParameters;
 use super::tour::Tour;
+use crate::support::pace::Pace;
 use crate::support::par;
 
 /// The first temperature: the local units that a unit of entropy is worth. More keeps the

@@ -1,6 +1,6 @@
-//! Fits a window's search into the time that it was given.
+//! Fits a part of the search into the time that it was given.
 
-use crate::support::stop::Stop;
+use super::stop::Stop;
 
 /// Without a budget, no time ever passes, and the search is the same on any machine.
 #[derive(Clone, Copy)]
@@ -25,13 +25,15 @@ impl<'a> Pace<'a> {
         )
     }
 
-    /// The share of the budget that is spent.
+    /// The share of the budget that is spent, if there is one.
+    pub fn by_clock(self) -> Option<f64> {
+        let ([start, end], now) = (self.span?, self.stop.seconds_left()?);
+        Some(if start > end { (start - now) / (start - end) } else { 1.0 })
+    }
+
+    /// The same, or none of it.
     pub fn spent(self) -> f32 {
-        match self.span.and_then(|span| Some((span, self.stop.seconds_left()?))) {
-            Some(([start, end], now)) if start > end => ((start - now) / (start - end)) as f32,
-            Some(_) => 1.0,
-            None => 0.0,
-        }
+        self.by_clock().unwrap_or(0.0) as f32
     }
 
     pub fn is_over(self) -> bool {
