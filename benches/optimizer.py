@@ -1,4 +1,4 @@
-"""CLA-EC beside NumPy, pymoo, SciPy and CMA-ES: python benches/optimizer.py PART
+"""CLA-EC beside NumPy, pymoo, GOMEA, SciPy and CMA-ES: python benches/optimizer.py PART
 
 The parts are speed, overhead, pbo, traps, bbob and features. The defaults were tuned at 100 bits on
 instance 2 of PBO, and on instances 1 to 5 of BBOB. These runs use others.
@@ -91,6 +91,28 @@ def pymoo_ga(f: Any, bits: int, seed: int, budget: int = BUDGET, target: float =
     return -float(algorithm.opt[0].F[0])
 
 
+def gomea_best(f: Any, bits: int, seed: int, target: float) -> float:
+    """GOMEA with a learned linkage tree. It may overrun its budget, so we keep the score."""
+    import gomea
+
+    values: list[float] = []
+
+    class Wrapped(gomea.fitness.BBOFitnessFunctionDiscrete):
+        def objective_function(self, _: int, variables: Any) -> float:
+            values.append(f(np.array([variables]))[0])
+            return values[-1]
+
+    # GOMEA keeps only pointers to these two, so they need names that outlive its run.
+    fitness, tree = Wrapped(bits, value_to_reach=min(target, 1e300)), gomea.linkage.LinkageTree()
+    gomea.DiscreteGOMEA(
+        fitness=fitness,
+        linkage_model=tree,
+        max_number_of_evaluations=BUDGET,
+        random_seed=seed + 1,
+    ).run()
+    return max(values[:BUDGET])
+
+
 def tally(table: pl.DataFrame, lead: pl.Expr) -> None:
     show(table, 9)
     show(
@@ -117,12 +139,14 @@ def pbo(*sizes: str) -> None:
             "function": number,
             "CLA-EC": ours.fun,
             "pymoo": pymoo_ga(f, bits, seed, target=target),
+            "GOMEA": gomea_best(f, bits, seed, target),
         }
 
     for bits in map(int, sizes or (64, 225)):
         runs = [compare(number, bits, seed) for number in range(1, 26) for seed in range(SEEDS)]
         means = pl.DataFrame(runs).group_by("function", maintain_order=True).mean()
-        tally(means, pl.col("CLA-EC") - pl.col("pymoo"))
+        for peer in "pymoo", "GOMEA":
+            tally(means.select("function", "CLA-EC", peer), pl.col("CLA-EC") - pl.col(peer))
 
 
 def overhead() -> None:
