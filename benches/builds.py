@@ -2,10 +2,11 @@
 
     python benches/builds.py OTHER_COMMAND E100k.0 pla85900 --efforts fast balanced
 
-Times are the least of the repeats, which the machine's noise touches least.
+Each ratio is ours over the other's, of the means over the seeds.
 """
 
 import argparse
+import itertools
 import json
 from pathlib import Path
 
@@ -18,7 +19,7 @@ def main() -> None:
     parser.add_argument("other", type=Path)
     parser.add_argument("instances", nargs="*", help="names or files; default: 10,000 to 200,000")
     parser.add_argument("--efforts", nargs="+", default=["fast", "balanced"])
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--options", default="", help="more options for both commands")
     args = parser.parse_args()
 
@@ -28,9 +29,10 @@ def main() -> None:
     ):
         path = Path(name) if Path(name).is_file() else instance(name)
         for effort in args.efforts:
-            for build, command in [("ours", COMMAND), ("other", args.other)] * args.repeats:
-                line = ("solve", path, "--effort", effort, "--json", *args.options.split())
-                output, used = process(command, *line)
+            builds = [("ours", COMMAND), ("other", args.other)]
+            for seed, (build, command) in itertools.product(range(args.seeds), builds):
+                line = ("solve", path, "--effort", effort, "--seed", seed, "--json")
+                output, used = process(command, *line, *args.options.split())
                 length = float(json.loads(output)["length"])
                 rows.append(
                     {
@@ -42,19 +44,17 @@ def main() -> None:
                     }
                 )
 
-    def least(column: str, build: str) -> pl.Expr:
-        return pl.col(column).filter(build=build).min()
+    def mean(column: str, build: str) -> pl.Expr:
+        return pl.col(column).filter(build=build).mean()
 
     columns = ("length", "seconds", "cpu", "bytes")
-    ratios = {
-        f"{column} ratio": least(column, "ours") / least(column, "other") for column in columns
-    }
+    ratios = {f"{column} ratio": mean(column, "ours") / mean(column, "other") for column in columns}
     table = pl.DataFrame(rows).group_by("instance", "effort", maintain_order=True)
-    table = table.agg(seconds=least("seconds", "ours"), **ratios)
-    show(table, 4)
+    table = table.agg(seconds=mean("seconds", "ours"), **ratios)
+    show(table, 6)
     show(
         table.group_by("effort", maintain_order=True).agg(pl.col(list(ratios)).log().mean().exp()),
-        4,
+        6,
     )
 
 
