@@ -129,6 +129,18 @@ def test_shuffled_traps_are_escaped(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
+def test_adjacent_traps_need_few_evaluations(seed):
+    hidden = np.random.default_rng(seed).random(160) < 0.5
+
+    def traps(rows):
+        right = (rows == hidden).reshape(len(rows), -1, 4).sum(axis=2)
+        return np.where(right == 4, 4, 3 - right).sum(axis=1)
+
+    found = optimize.maximize_bits(traps, 160, 25_000, vectorized=True, target=160, seed=seed)
+    assert np.array_equal(found.x, hidden)
+
+
+@pytest.mark.parametrize("seed", range(3))
 def test_a_narrow_turned_valley_is_followed(seed):
     turn = np.linalg.qr(np.random.default_rng(seed).normal(size=(8, 8)))[0]
 

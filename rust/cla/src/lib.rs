@@ -62,3 +62,8 @@ pub fn mix(seed: u64, stream: u64) -> u64 {
 pub fn bit(genome: &[u64], index: usize) -> bool {
     genome[index / 64] >> (index % 64) & 1 == 1
 }
+
+/// Flips bit `index` of a packed genome.
+fn flip(genome: &mut [u64], index: usize) {
+    genome[index / 64] ^= 1 << (index % 64);
+}

@@ -3,16 +3,12 @@
 //! Bits that tell much about each other in some good strings are near. Average-linkage clustering
 //! joins them into ever larger groups.
 
-use std::ops::Range;
-
 use fastrand::Rng;
 
-use crate::bit;
+use crate::{bit, flip};
 
 /// Below this distance, two groups only ever change as one.
 const INSEPARABLE: f32 = 1e-6;
-/// The lengths of runs.
-const RUN: Range<usize> = 3..12;
 
 /// The groups as masks, smallest first, and in random order within a size.
 pub fn groups(strings: &[Vec<u64>], bits: usize, rng: &mut Rng) -> Vec<Vec<u64>> {
@@ -49,7 +45,7 @@ pub fn groups(strings: &[Vec<u64>], bits: usize, rng: &mut Rng) -> Vec<Vec<u64>>
         (0..bits).flat_map(|a| (a + 1..bits).map(move |b| (a, b))).map(distance).collect();
 
     let mut masks: Vec<(Vec<u64>, usize)> =
-        order.iter().map(|&index| (mask(index..index + 1, bits), 1)).collect();
+        order.iter().map(|&index| (mask(index, bits), 1)).collect();
     for step in kodama::linkage(&mut distances, bits, kodama::Method::Average).steps() {
         let parts = [step.cluster1, step.cluster2];
         masks.push((
@@ -67,19 +63,10 @@ pub fn groups(strings: &[Vec<u64>], bits: usize, rng: &mut Rng) -> Vec<Vec<u64>>
     masks.into_iter().map(|mask| mask.0).collect()
 }
 
-/// Some runs of adjacent bits, as masks. People often put related bits side by side, and no pair of
-/// them need show it, as with a parity.
-pub fn runs(bits: usize, rng: &mut Rng) -> Vec<Vec<u64>> {
-    let run = |_| {
-        let first = rng.usize(..bits);
-        mask(first..bits.min(first + rng.usize(RUN)), bits)
-    };
-    (0..bits / 2).map(run).collect()
-}
-
-fn mask(indices: Range<usize>, bits: usize) -> Vec<u64> {
+/// The mask of one bit.
+fn mask(index: usize, bits: usize) -> Vec<u64> {
     let mut mask = vec![0; bits.div_ceil(64)];
-    indices.for_each(|index| mask[index / 64] |= 1 << (index % 64));
+    flip(&mut mask, index);
     mask
 }
 

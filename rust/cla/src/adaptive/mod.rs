@@ -3,24 +3,33 @@
 //! Each automaton of the plain lattice learns alone. That is the quickest way where variables act
 //! apart, and a trap elsewhere. So the lattice takes turns with partners, generation by generation.
 //! For real variables that is a lattice in a moving [`frame`]. Otherwise they are a [`pyramid`], whose
-//! cells pass on whole groups of bits, and a slow [`crowd`]. Whichever found the best string so far gets most of the turns.
+//! cells pass on whole groups of bits; a slow [`crowd`]; and two local searches from the best string,
+//! a [`climber`] and a [`tabu`] search. Whichever found that string gets the most turns.
 
+mod climber;
 mod crowd;
 mod frame;
 mod linkage;
 mod memo;
 mod pyramid;
+mod tabu;
+
+use std::slice::{Chunks, ChunksMut};
 
 use serde::{Deserialize, Serialize};
 
+use self::climber::Climber;
 use self::crowd::Crowd;
 use self::frame::Frame;
 pub use self::memo::Memo;
 use self::pyramid::Pyramid;
+use self::tabu::Tabu;
 use crate::claec::beats;
-use crate::{ClaEc, Result, Variable, mix, require};
+use crate::{ClaEc, Result, State, Variable, mix, require};
 
-/// Of so many generations, each that did not find the best string gets one.
+/// In a cycle of generations, each has one turn, but whichever found the best string has at least this many.
+const LEADERS_TURNS: usize = 2;
+/// The generations in a cycle, at least.
 const TURNS: usize = 4;
 /// The lattice has slowed down once so many strings, and two for each bit, have not gained.
 const SLOWED: usize = 300;
@@ -37,6 +46,33 @@ enum Partner {
     Pyramid(Pyramid),
     Crowd(Box<Crowd>),
     Frame(Box<Frame>),
+    Climber(Climber),
+    Tabu(Tabu),
+}
+
+impl Partner {
+    fn propose(&mut self, genomes: ChunksMut<u64>, search: &State) {
+        match self {
+            Self::Pyramid(pyramid) => pyramid.propose(genomes),
+            Self::Crowd(crowd) => crowd.propose(genomes),
+            Self::Frame(frame) => frame.propose(genomes, &search.best),
+            Self::Climber(climber) => climber.propose(genomes, search),
+            Self::Tabu(tabu) => tabu.propose(genomes, search),
+        }
+    }
+
+    /// Returns the string that it had come to, if it now starts afresh.
+    fn judge(&mut self, genomes: Chunks<u64>, values: &[f64]) -> Option<Vec<u64>> {
+        let told = genomes.zip(values.iter().copied());
+        match self {
+            Self::Pyramid(pyramid) => pyramid.judge(told),
+            Self::Crowd(crowd) => return crowd.judge(values),
+            Self::Frame(frame) => frame.judge(values),
+            Self::Climber(climber) => climber.judge(told),
+            Self::Tabu(tabu) => tabu.judge(told),
+        }
+        None
+    }
 }
 
 /// All that an adaptive search holds beside its plain lattice.
@@ -56,7 +92,7 @@ impl Adaptation {
     /// The partner whose turn it is. The lattice always opens, since it holds any string to start from.
     fn at_turn(&self) -> Option<usize> {
         let all = [None].into_iter().chain((0..self.partners.len()).map(Some));
-        match self.turn % TURNS {
+        match self.turn % TURNS.max(self.partners.len() + LEADERS_TURNS) {
             _ if self.turn == 0 || !self.has_begun => None,
             place => all.filter(|&one| one != self.leader).nth(place).unwrap_or(self.leader),
         }
@@ -74,11 +110,13 @@ impl Adaptive {
     /// `variables` say what the bits stand for, unless each stands for itself.
     pub fn new(mut lattice: ClaEc, variables: &[Variable], seed: u64) -> Self {
         let (bits, cells, seed) = (lattice.bits(), lattice.cells(), mix(seed, u64::MAX));
-        let crowd = || Partner::Crowd(Crowd::new(bits, cells, mix(seed, 1)).into());
         let partners = match variables.iter().filter(|variable| variable.is_continuous()).count() {
-            0 if bits <= MOST_LINKED => {
-                vec![Partner::Pyramid(Pyramid::new(bits, cells, seed)), crowd()]
-            }
+            0 if bits <= MOST_LINKED => vec![
+                Partner::Pyramid(Pyramid::new(bits, cells, seed)),
+                Partner::Crowd(Crowd::new(bits, cells, mix(seed, 1)).into()),
+                Partner::Climber(Climber::new(bits, mix(seed, 2))),
+                Partner::Tabu(Tabu::new(bits)),
+            ],
             1..=MOST_FRAMED => vec![Partner::Frame(Frame::new(variables, cells, seed).into())],
             _ => Vec::new(),
         };
@@ -116,13 +154,7 @@ impl Adaptive {
         };
         if own.asked.is_empty() {
             own.asked = vec![0; cells * words];
-            match &mut own.partners[partner] {
-                Partner::Crowd(crowd) => crowd.propose(own.asked.chunks_mut(words)),
-                Partner::Pyramid(pyramid) => pyramid.propose(own.asked.chunks_mut(words)),
-                Partner::Frame(frame) => {
-                    frame.propose(own.asked.chunks_mut(words), &self.lattice.state().best)
-                }
-            }
+            own.partners[partner].propose(own.asked.chunks_mut(words), self.lattice.state());
         }
         own.asked.chunks(words).collect()
     }
@@ -141,19 +173,11 @@ impl Adaptive {
                 format!("{} values for {} strings", values.len(), lattice.cells())
             })?;
             let asked = std::mem::take(&mut own.asked);
-            let told = || asked.chunks(words).zip(values.iter().copied());
-            told().for_each(|(genome, value)| lattice.note(genome, value));
-            match &mut own.partners[partner] {
-                Partner::Crowd(crowd) => crowd.judge(values),
-                Partner::Pyramid(pyramid) => {
-                    pyramid.judge(told());
-                    None
-                }
-                Partner::Frame(frame) => {
-                    frame.judge(values);
-                    None
-                }
-            }
+            asked
+                .chunks(words)
+                .zip(values)
+                .for_each(|(genome, &value)| lattice.note(genome, value));
+            own.partners[partner].judge(asked.chunks(words), values)
         } else {
             lattice.tell(values)?;
             let state = lattice.state();

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::linkage;
 use crate::claec::beats;
-use crate::mix;
+use crate::{flip, mix};
 
 /// A row's groups are learned from at most so many of its latest cells.
 const LARGEST_ROW: usize = 1_024;
@@ -87,7 +87,7 @@ impl Pyramid {
             Stage::Climbing { order, next, left } => {
                 (*next, *left) = ((*next + 1) % order.len(), left.wrapping_sub(1));
                 trial.copy_from_slice(&cell.string);
-                trial[order[*next] / 64] ^= 1 << (order[*next] % 64);
+                flip(trial, order[*next]);
                 *left != usize::MAX
             }
             Stage::Mixing { row, groups, .. } => std::iter::from_fn(|| groups.pop()).any(|group| {
@@ -124,8 +124,7 @@ impl Pyramid {
                 (own.groups, own.newcomers) = (linkage::groups(&own.strings, self.bits, rng), 0);
                 own.groups.reverse();
             }
-            let runs = linkage::runs(self.bits, rng);
-            Stage::Mixing { row, groups: [&own.groups[..], &runs].concat(), arrived: cell.value }
+            Stage::Mixing { row, groups: own.groups.clone(), arrived: cell.value }
         });
     }
 
