@@ -2,18 +2,22 @@
 
 use super::fragments::{Fragments, OFFERS};
 use super::{patching, transport};
+use crate::geometry::curve;
 use crate::geometry::metric::Metric;
 use crate::geometry::neighbours::{self, Neighbours};
 use crate::reduction::{Instance, NONE};
 use crate::source::FREE_END;
 use crate::source::neighbour_graph::NeighbourGraph;
 use crate::support::bit_set::BitSet;
+use crate::support::par;
 use crate::support::stop::Stop;
 
 /// The greedy heuristic has stalled if it leaves a loose path for every so many nodes.
 const STALLED: usize = 1_000;
 /// Below this many nodes that sign is unreliable, and a second tour takes only milliseconds.
 const FEW_NODES: usize = 5_000;
+/// Points whose neighbours are held at once, at 150 bytes each. With fewer, more lie at a border.
+const BATCH: usize = 1 << 16;
 
 /// A first tour, if the problem needs one and there was time to finish it.
 pub fn tour(instance: &Instance, order: &[u32], stop: &Stop) -> Option<Vec<u32>> {
@@ -93,8 +97,8 @@ fn alternating_tour(
 /// Whether most of a tour's length is in a few long edges. Among random strokes, the longest
 /// twentieth of a greedy tour's edges holds about a quarter of it.
 fn has_stray_edges(instance: &Instance, order: &[u32]) -> bool {
-    let mut lengths = instance.edge_lengths(order, 0..order.len());
-    lengths.retain(|&length| length > 0.0);
+    let lengths = par::ranges(order.len()).flat_map(|places| instance.edge_lengths(order, places));
+    let mut lengths: Vec<f64> = lengths.filter(|&length| length > 0.0).collect();
     let (total, longest) = (lengths.iter().sum::<f64>(), lengths.len() / 20);
     longest > 0
         && lengths.select_nth_unstable_by(longest, |a, b| b.total_cmp(a)).0.iter().sum::<f64>()
@@ -139,14 +143,21 @@ fn greedy_tour(
     with_fixed: bool,
     stop: &Stop,
 ) -> (Vec<u32>, usize) {
-    let points = instance.points(order, 0..order.len());
-    let is_exit = |place: u32| instance.is_exit(order[place as usize]);
+    let points = |places: &[u32]| {
+        let nodes: Vec<u32> = places.iter().map(|&place| order[place as usize]).collect();
+        instance.points(&nodes, 0..nodes.len())
+    };
+    let (mut places, free_ends): (Vec<u32>, Vec<u32>) =
+        (0..order.len() as u32).partition(|&at| instance.site(order[at as usize]) != FREE_END);
+    curve::sort(&mut places, &points);
+    places.extend(free_ends);
     let neighbours = |ends: &[u32]| {
-        let site = |at: usize| (points[ends[at] as usize], is_exit(ends[at]));
+        let points = points(ends);
+        let site = |at: usize| (points[at], instance.is_exit(order[ends[at] as usize]));
         neighbours::among(ends.len(), site, instance.directed, metric.norm, stop)
     };
-    let cost = |a: u32, b: u32| metric.distance(points[a as usize], points[b as usize]);
-    greedy(instance, order, with_fixed, neighbours, cost)
+    let cost = |a: u32, b: u32| instance.distance(order[a as usize], order[b as usize]);
+    greedy(instance, order, with_fixed, (places, BATCH), neighbours, cost)
 }
 
 /// The greedy heuristic on a neighbour graph.
@@ -161,15 +172,17 @@ fn sparse_greedy_tour(
         let lists = graph.among(&Vec::from_iter(places.iter().copied().map(end)), OFFERS, stop);
         lists.iter().map(|list| Neighbours::of(list.iter().copied())).collect()
     };
-    greedy(instance, order, true, neighbours, |a, b| graph.estimate(end(a), end(b))).0
+    let all = ((0..order.len() as u32).collect(), usize::MAX);
+    greedy(instance, order, true, all, neighbours, |a, b| graph.estimate(end(a), end(b))).0
 }
 
 /// A greedy tour, from the neighbours and the costs among places of `order`; and the number of
-/// paths that were left when near ends gave out.
+/// paths that were left when near ends gave out. See [`Fragments::finish`].
 fn greedy(
     instance: &Instance,
     order: &[u32],
     with_fixed: bool,
+    batches: (Vec<u32>, usize),
     neighbours: impl Fn(&[u32]) -> Vec<Neighbours>,
     cost: impl Fn(u32, u32) -> f64,
 ) -> (Vec<u32>, usize) {
@@ -180,6 +193,6 @@ fn greedy(
     let weight =
         |cost: f64| f32::from_bits((cost.abs().to_bits() >> 33) as u32).copysign(cost as f32);
     let may_join = |a: u32, b: u32| instance.may_join(order[a as usize], order[b as usize]);
-    let (places, left) = fragments.finish(neighbours, |a, b| weight(cost(a, b)), may_join);
+    let (places, left) = fragments.finish(batches, neighbours, |a, b| weight(cost(a, b)), may_join);
     (places.into_iter().map(|place| order[place as usize]).collect(), left)
 }

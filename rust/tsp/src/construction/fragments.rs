@@ -49,16 +49,18 @@ impl Fragments {
         keys.into_iter().for_each(|key| self.offer(edge((key << 24 >> 24) as usize)));
     }
 
-    /// Joins the paths into one, over edges between near ends, and reads off its order.
-    /// `neighbours` lists them as indices into the ends that it is given. Also returns the number
-    /// of paths that were left when near ends gave out.
+    /// Joins the paths into one, over edges between near ends, and reads off its order. Also
+    /// returns the number of paths that were left when near ends gave out.
+    ///
+    /// `ends` are all nodes, and are matched `batch` at a time. `neighbours` lists the near ones
+    /// as indices into the batch that it is given.
     pub fn finish(
         mut self,
+        (mut ends, batch): (Vec<u32>, usize),
         neighbours: impl Fn(&[u32]) -> Vec<Neighbours>,
         weight: impl Fn(u32, u32) -> f32,
         may_join: impl Fn(u32, u32) -> bool,
     ) -> (Vec<u32>, usize) {
-        let mut ends: Vec<u32> = (0..self.links.len() as u32).collect();
         let mut before = usize::MAX;
         loop {
             ends.retain(|&node| self.far_ends[node as usize] != NONE);
@@ -67,17 +69,10 @@ impl Fragments {
                 break;
             }
             before = self.count;
-            let mut edges = Vec::with_capacity(OFFERS * ends.len());
-            let lists = neighbours(&ends);
-            let offered = |at: u32| &lists[at as usize].nearest[..OFFERS];
-            for (&a, own) in ends.iter().zip(0..) {
-                // An edge that both its ends offer stands once.
-                let is_new =
-                    |&&at: &&u32| at != ABSENT && (own < at || !offered(at).contains(&own));
-                edges.extend(offered(own).iter().filter(is_new).map(|&at| [a, ends[at as usize]]));
+            for ends in ends.chunks(ends.len().div_ceil(ends.len().div_ceil(batch))) {
+                let edges = near_edges(ends, &neighbours(ends));
+                self.offer_by_weight(edges.iter().map(|&[a, b]| weight(a, b)), |at| edges[at]);
             }
-            drop(lists);
-            self.offer_by_weight(edges.iter().map(|&[a, b]| weight(a, b)), |number| edges[number]);
         }
         // Any paths that are left follow one another in the order of their nodes.
         let (first, left) = (ends[0], self.count);
@@ -87,6 +82,7 @@ impl Fragments {
                 self.offer([last, if may_join(last, end) { end } else { other }]);
             }
         }
+        drop(ends);
         let mut previous = NONE;
         let step = |&node: &u32| {
             let [a, b] = self.links[node as usize];
@@ -96,4 +92,15 @@ impl Fragments {
         order.extend(std::iter::successors(Some(first), step));
         (order, left)
     }
+}
+
+/// The edges from each end to its nearest few. An edge that both its ends offer stands once.
+fn near_edges(ends: &[u32], lists: &[Neighbours]) -> Vec<[u32; 2]> {
+    let offered = |at: u32| &lists[at as usize].nearest[..OFFERS];
+    let mut edges = Vec::with_capacity(OFFERS * ends.len());
+    for (&a, own) in ends.iter().zip(0..) {
+        let is_new = |&&at: &&u32| at != ABSENT && (own < at || !offered(at).contains(&own));
+        edges.extend(offered(own).iter().filter(is_new).map(|&at| [a, ends[at as usize]]));
+    }
+    edges
 }

@@ -92,8 +92,14 @@ impl<'a> Windows<'a> {
             }
             let window = &mut self.windows[*owner];
             window.nodes += run.len();
+            // A stretch runs on over a fixed edge. Among strokes, that saves most of the stretches.
+            let bridged =
+                covered + 1 == run.start && self.instance.is_fixed(self.order, covered as usize);
             match self.stretches.last_mut() {
-                Some(before) if last == *owner && covered == run.start => before.end = run.end,
+                Some(before) if last == *owner && (covered == run.start || bridged) => {
+                    window.nodes += usize::from(bridged);
+                    before.end = run.end;
+                }
                 _ => {
                     if covered < run.start {
                         self.gaps.push(self.stretches.len() as u32);
@@ -175,8 +181,7 @@ impl<'a> Windows<'a> {
     ) -> Task<'a> {
         let (instance, (nodes, ports)) = (self.instance, self.nodes_of(window));
         let each = || nodes.iter().copied();
-        let fixed = (0..nodes.len())
-            .map(|at| if self.closed { instance.is_fixed(&nodes, at) } else { ports[at] % 2 == 0 });
+        let fixed = (0..nodes.len()).map(|at| ports[at] % 2 == 0 || instance.is_fixed(&nodes, at));
         let SearchParameters { generations, independent, .. } = self.round.parameters;
         let seed_tours = if generations > 0 && !independent { seed_tours } else { &[] };
         let local: HashMap<u32, Node> =
@@ -271,5 +276,21 @@ mod tests {
         // The first window swaps 6 and 7, and the second 3 and 4.
         let merged = windows.assemble(&[Some(&[0, 2, 1, 3, 4, 5]), Some(&[0, 2, 1, 3])]);
         assert_eq!((merged.count(), merged.order), (1, vec![2, 4, 3, 5, 7, 6, 0, 1]));
+    }
+
+    #[test]
+    fn a_stretch_runs_on_over_a_fixed_edge() {
+        let line: Vec<f64> = (0..8).flat_map(|x| [f64::from(x), 0.0]).collect();
+        let mut problem =
+            Problem::from(Cities::Points(Points::new(line, 2, Metric::EUCLIDEAN).unwrap()));
+        problem.route.fixed_edges = vec![[2, 3]];
+        let (instance, order) = Instance::new(&problem, usize::MAX).unwrap();
+        let stretches = vec![vec![(0, 1..2), (0, 3..5)]];
+        let grouping = Grouping { stretches, count: Some(1), clusters: None };
+        let round = Round::new(Scope::All, 100, SearchParameters::default());
+        let windows = Windows::cut(&instance, &order, round, 0, grouping);
+        assert_eq!(windows.stretches, [0..1, 1..5, 5..8]);
+        let fixed = windows.task(0, &[], None, &Stop::default()).fixed;
+        assert_eq!(fixed, [false, true, false, false, true]);
     }
 }

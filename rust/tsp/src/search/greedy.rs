@@ -48,6 +48,7 @@ fn shifted(
     fragments.offer_by_weight(weights, |number| edges[number].0.map(u32::from));
     let narrow = |nodes: &[u32]| nodes.iter().map(|&node| node as Node).collect::<Vec<_>>();
     let (order, _) = fragments.finish(
+        (costs.nodes().map(u32::from).collect(), usize::MAX),
         |ends| costs.neighbours(&narrow(ends), &Stop::default()),
         |a, b| costs.get(a as Node, b as Node) as f32,
         |a, b| costs.may_join(a as Node, b as Node),

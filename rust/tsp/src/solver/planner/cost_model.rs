@@ -48,7 +48,7 @@ pub fn bytes_per_node(problem: &Problem, options: &Options) -> u64 {
         + 24 * u64::from(on_globe)
         + 4 * (options.initial.len() + rivals) as u64
         + 110 * u64::from(options.method == Method::ArtLk);
-    // The first tour among many fixed edges keeps a list of neighbours for every node.
+    // The first tour among many fixed edges may keep a list of neighbours for every node.
     let among_fixed = problem.has_strokes() || problem.route.fixed_edges.len() > 100;
     let index = problem.implicit().map_or(0, |costs| costs.bytes_per_site());
     per_node + 140 * u64::from(among_fixed) + (index >> u32::from(problem.is_directed()))
