@@ -82,6 +82,15 @@ def test_arms_of_a_star_go_to_one_salesman_each():
     assert plan.lengths.tolist() == [18, 18, 18]
 
 
+def test_long_routes_are_even_and_waste_little():
+    points = ct.generate("uniform", 60_000, seed=1)
+    plan = ct.solve_routes(points, 30, effort="fast")
+    assert plan.longest < 1.015 * plan.lengths.min()
+    # No route can do without a trip to its nearest city and back.
+    trips = sum(2 * np.hypot(*(points[route[1:]] - points[0]).T).min() for route in plan.routes)
+    assert plan.total < 1.01 * (ct.solve(points, effort="fast").length + trips)
+
+
 def test_missing_edges_are_avoided_or_refused():
     matrix = distances(POINTS[:40])
     matrix[np.random.default_rng(0).random(matrix.shape) < 0.5] = np.inf

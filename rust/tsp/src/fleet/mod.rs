@@ -10,4 +10,4 @@ mod exchange;
 pub mod routes;
 pub mod split;
 pub mod terrain;
-mod trials;
+pub mod trials;

@@ -11,15 +11,30 @@ const HALVINGS: usize = 24;
 const OPENINGS: usize = 32;
 const OPENINGS_WORK: usize = 100_000;
 
+/// Where a stretch is taken to be joined to the depot.
+#[derive(Clone, Copy)]
+pub enum Trips {
+    /// At its two ends, as it stands.
+    AtEnds,
+    /// At its cities nearest the depot, as a long stretch will be once it is ordered anew.
+    AtNearest,
+}
+
 /// Cuts a closed tour without the depot into routes, from the best of some random places.
 pub fn split(terrain: &Terrain, tour: &[Site], salesmen: usize, seed: u64) -> Routes {
     let (mut rng, places) = (fastrand::Rng::with_seed(seed), tour.len().max(1));
-    let mut one = || split_from(terrain, tour, rng.usize(..places), salesmen);
+    let mut one = || split_from(terrain, tour, rng.usize(..places), salesmen, Trips::AtEnds);
     (1..OPENINGS.min(OPENINGS_WORK / places)).fold(one(), |best, _| best.better(one()))
 }
 
 /// The cuts that make the longest route about as short as any cuts can.
-fn split_from(terrain: &Terrain, tour: &[Site], first: usize, salesmen: usize) -> Routes {
+pub fn split_from(
+    terrain: &Terrain,
+    tour: &[Site],
+    first: usize,
+    salesmen: usize,
+    joined: Trips,
+) -> Routes {
     let order = [&tour[first..], &tour[..first]].concat();
     let whole = Routes::new(terrain, std::slice::from_ref(&order));
     let reach = &whole.all[0].reach[1..];
@@ -27,11 +42,15 @@ fn split_from(terrain: &Terrain, tour: &[Site], first: usize, salesmen: usize) -
     let trips: Vec<[f64; 2]> = order.iter().map(trips).collect();
     // Where each route begins, if each goes as far as this length allows.
     let starts = |most: f64| {
-        let mut starts = vec![0];
-        for at in 1..order.len() {
-            let start = starts[starts.len() - 1];
-            if trips[start][0] + reach[at] - reach[start] + trips[at][1] > most {
+        let (mut starts, mut own) = (vec![0], trips.first().copied().unwrap_or_default());
+        for (at, &[out, back]) in trips.iter().enumerate().skip(1) {
+            own = match joined {
+                Trips::AtEnds => [own[0], back],
+                Trips::AtNearest => [own[0].min(out), own[1].min(back)],
+            };
+            if own[0] + reach[at] - reach[starts[starts.len() - 1]] + own[1] > most {
                 starts.push(at);
+                own = [out, back];
             }
         }
         starts

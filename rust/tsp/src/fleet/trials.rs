@@ -30,6 +30,11 @@ const FEW_CITIES: usize = 300;
 const PRICING: f64 = 0.2;
 const MOVING: f64 = 0.004;
 
+/// About the trials that go into one exchange that is made, among routes of this many cities.
+pub fn trials_per_exchange(cities: f64) -> f64 {
+    10.0 + MOVING * cities
+}
+
 pub struct Trials<'a> {
     terrain: &'a Terrain<'a>,
     pub routes: Routes,

@@ -7,8 +7,9 @@ use super::planner::Outline;
 use super::{find_route, tabulation, useful_threads};
 use crate::fleet::annealing::{Cooling, TRIALS_PER_SECOND, anneal};
 use crate::fleet::routes::Routes;
-use crate::fleet::split::split;
+use crate::fleet::split::{Trips, split, split_from};
 use crate::fleet::terrain::Terrain;
+use crate::fleet::trials::trials_per_exchange;
 use crate::model::length::Length;
 use crate::model::options::{Effort, Method, Options};
 use crate::model::problem::Problem;
@@ -28,17 +29,22 @@ const CHAINS: usize = 2;
 const EFFORTS: [f64; 4] = [0.12, 1.0, 5.0, 25.0];
 /// With fewer trials than this for each city, routes that were melted would not set again in time.
 const TRIALS_TO_SET: f64 = 300.0;
+/// Soft routes trade long stretches, and are evened out again a few cities at a time. That takes about
+/// this many exchanges for each usual unit of their length.
+const EXCHANGES_TO_EVEN: f64 = 0.5;
+/// Where there are fewer, routes stay *firm*: they have only this share of the softness.
+const FIRM: f64 = 0.01;
 /// Under a time limit, the share of a stage's time that is for ordering the routes.
 const ORDERING_SHARE: f64 = 0.15;
 
-/// A run of annealing, and then perhaps the one search on each route.
+/// A run of annealing, and perhaps the one search on each route.
 struct Stage {
     /// Of all the work.
     share: f64,
     temperature: [f64; 2],
     /// In lengths of the longest route.
     softness: Option<[f64; 2]>,
-    /// The least effort at which the routes are then ordered.
+    /// The least effort at which the routes are ordered too.
     orders_from: Option<Effort>,
 }
 
@@ -169,31 +175,43 @@ impl Planning<'_> {
         let mut best = run.work(|_| split_at(self.options.seed));
         run.finish_round(best.longest() * terrain.usual_unit);
 
-        let (mut latest, mut left) = (best.clone(), 1.0);
+        // Firm routes are even only at the start, so they are cut for the lengths that ordering will
+        // give them, and are ordered before each annealing rather than after it.
+        let is_firm = self.exchanges(self.seconds_left(run)) < EXCHANGES_TO_EVEN * best.longest();
+        let mut latest = match is_firm {
+            true => run.work(|_| split_from(terrain, &tour, 0, self.salesmen, Trips::AtNearest)),
+            false => best.clone(),
+        };
+        let mut left = 1.0;
         for (stage, number) in STAGES.iter().zip(0..) {
             let seed = mix(self.options.seed, number);
-            let is_open_ended = self.options.effort.is_none();
-            let seconds = run
-                .stop
-                .seconds_left()
-                .filter(|_| is_open_ended)
-                .map(|all| all * stage.share / left);
+            let seconds = self.seconds_left(run).map(|all| all * stage.share / left);
             let orders = stage
                 .orders_from
                 .is_some_and(|least| self.options.effort.unwrap_or_default() >= least);
             let ordering =
                 seconds.map(|seconds| if orders { ORDERING_SHARE * seconds } else { 0.0 });
+            let reorder = |routes: Routes, run: &mut Run| {
+                run.progress.phase = "routes";
+                let ordered =
+                    run.work(|stop| self.all_ordered(&routes.cities(), ordering, seed, stop));
+                Routes { offsets: routes.offsets, ..Routes::new(terrain, &ordered) }
+            };
+            if orders && is_firm {
+                latest = reorder(latest, run);
+            }
             let cooling = self.cooling(
                 stage,
-                best.longest(),
+                best.longest().abs().max(1.0) * if is_firm { FIRM } else { 1.0 },
                 seconds.zip(ordering).map(|(all, part)| all - part),
             );
             let chain = |chain: usize, stop: &Stop| {
-                let (seed, start) = (
-                    mix(seed, chain as u64),
-                    if stage.softness.is_some() { &latest } else { &best },
-                );
-                let start = if number == 0 && chain > 0 { split_at(seed) } else { start.clone() };
+                let seed = mix(seed, chain as u64);
+                let start = match stage.softness {
+                    None => best.clone(),
+                    _ if number == 0 && chain > 0 && !is_firm => split_at(seed),
+                    _ => latest.clone(),
+                };
                 anneal(terrain, start, cooling, seed, stop)
             };
             run.progress.phase = "sharing";
@@ -204,11 +222,8 @@ impl Planning<'_> {
             let (ends, bests): (Vec<_>, Vec<_>) =
                 run.work(chains).into_iter().map(|[end, best]| (end, best)).unzip();
             latest = ends.into_iter().reduce(Routes::better).unwrap_or(latest);
-            if orders {
-                run.progress.phase = "routes";
-                let ordered =
-                    run.work(|stop| self.all_ordered(&latest.cities(), ordering, seed, stop));
-                latest = Routes { offsets: latest.offsets, ..Routes::new(terrain, &ordered) };
+            if orders && !is_firm {
+                latest = reorder(latest, run);
             }
             best = bests.into_iter().chain([latest.clone()]).fold(best, Routes::better);
             left -= stage.share;
@@ -221,18 +236,33 @@ impl Planning<'_> {
         best.cities()
     }
 
-    fn cooling(&self, stage: &Stage, longest: f64, seconds: Option<f64>) -> Cooling {
+    /// The time that is left, if it is all to be used.
+    fn seconds_left(&self, run: &Run) -> Option<f64> {
+        run.stop.seconds_left().filter(|_| self.options.effort.is_none())
+    }
+
+    /// The trials of all stages together, which may have this many seconds.
+    fn trials(&self, seconds: Option<f64>) -> f64 {
         let (cities, effort) = (self.problem.len() as f64, self.options.effort.unwrap_or_default());
         // Annealing takes three or four times as long as one tour would, and less on large instances.
         let usual = (4.0 * cities * cities).clamp(2e4, 2.5e6).max(15.0 * cities);
-        let trials = seconds.map_or(EFFORTS[effort as usize] * usual * stage.share, |seconds| {
-            TRIALS_PER_SECOND * seconds
-        });
-        let warmth = (trials / stage.share / cities / TRIALS_TO_SET).sqrt().clamp(0.01, 1.0);
+        seconds.map_or(EFFORTS[effort as usize] * usual, |seconds| TRIALS_PER_SECOND * seconds)
+    }
+
+    /// About the exchanges that those trials make for each route.
+    fn exchanges(&self, seconds: Option<f64>) -> f64 {
+        let salesmen = self.salesmen as f64;
+        self.trials(seconds) / salesmen / trials_per_exchange(self.problem.len() as f64 / salesmen)
+    }
+
+    /// The stage's softness is in shares of this `length`.
+    fn cooling(&self, stage: &Stage, length: f64, seconds: Option<f64>) -> Cooling {
+        let all = self.trials(seconds.map(|seconds| seconds / stage.share));
+        let warmth = (all / self.problem.len() as f64 / TRIALS_TO_SET).sqrt().clamp(0.01, 1.0);
         Cooling {
             temperature: stage.temperature.map(|temperature| warmth * temperature),
-            softness: stage.softness.map(|ends| ends.map(|share| share * longest.abs().max(1.0))),
-            trials,
+            softness: stage.softness.map(|ends| ends.map(|share| share * length)),
+            trials: all * stage.share,
             seconds,
         }
     }
