@@ -51,6 +51,9 @@ pub fn print(fields: &Value, json: bool) -> std::io::Result<()> {
             ("gap", Value::Number(gap)) => {
                 format!("{:.3}%", 100.0 * gap.as_f64().unwrap_or_default())
             }
+            (_, Value::Array(items)) => {
+                Vec::from_iter(items.iter().map(Value::to_string)).join(" ")
+            }
             _ => value.to_string(),
         };
         writeln!(out, "{:<12} {text}", key.replace('_', " "))?;
