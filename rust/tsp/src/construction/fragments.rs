@@ -35,18 +35,26 @@ impl Fragments {
         }
     }
 
-    /// Offers edges from light to heavy. Each is given by its weight and its number.
+    /// Offers edges from light to heavy, until `most` are taken. Each is given by its weight and
+    /// its number.
     pub fn offer_by_weight(
         &mut self,
         weights: impl Iterator<Item = f32>,
         edge: impl Fn(usize) -> [u32; 2],
+        most: usize,
     ) {
         let mut keys: Vec<u64> = weights
             .zip(0..)
             .map(|(weight, number)| u64::from(ordered(weight) >> 8) << 40 | number)
             .collect();
         sort_by_top_bits(&mut keys);
-        keys.into_iter().for_each(|key| self.offer(edge((key << 24 >> 24) as usize)));
+        let fewest_paths = self.count.saturating_sub(most);
+        for key in keys {
+            if self.count == fewest_paths {
+                break;
+            }
+            self.offer(edge((key << 24 >> 24) as usize));
+        }
     }
 
     /// Joins the paths into one, over edges between near ends, and reads off its order. Also
@@ -69,9 +77,13 @@ impl Fragments {
                 break;
             }
             before = self.count;
-            for ends in ends.chunks(ends.len().div_ceil(ends.len().div_ceil(batch))) {
+            // A batch cannot see over its border, so its last eighth waits for a later pass.
+            let size = ends.len().div_ceil(ends.len().div_ceil(batch));
+            let most = if size < ends.len() { size * 7 / 16 } else { usize::MAX };
+            for ends in ends.chunks(size) {
                 let edges = near_edges(ends, &neighbours(ends));
-                self.offer_by_weight(edges.iter().map(|&[a, b]| weight(a, b)), |at| edges[at]);
+                let weights = edges.iter().map(|&[a, b]| weight(a, b));
+                self.offer_by_weight(weights, |at| edges[at], most);
             }
         }
         // Any paths that are left follow one another in the order of their nodes.

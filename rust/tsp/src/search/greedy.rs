@@ -45,7 +45,7 @@ fn shifted(
     first.for_each(|edge| fragments.offer(edge.map(u32::from)));
     let edges = &candidates.promising;
     let weights = edges.iter().map(|&([a, b], weight)| weight + shift(a, b));
-    fragments.offer_by_weight(weights, |number| edges[number].0.map(u32::from));
+    fragments.offer_by_weight(weights, |number| edges[number].0.map(u32::from), usize::MAX);
     let narrow = |nodes: &[u32]| nodes.iter().map(|&node| node as Node).collect::<Vec<_>>();
     let (order, _) = fragments.finish(
         (costs.nodes().map(u32::from).collect(), usize::MAX),
