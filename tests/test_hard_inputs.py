@@ -75,6 +75,14 @@ def test_without_a_tour_the_error_names_cities():
         ct.solve_matrix(costs)
 
 
+@pytest.mark.parametrize("n", [30_000, 101_000])
+def test_large_regular_drawings_keep_no_stray_edges(n):
+    # Between two hatch lines the pen must travel one unit.
+    assert ct.solve_strokes(*families.cross_hatch(n), effort="fast").length < 1.02 * n
+    # Stitches form about 2 √n chains, whose ends lie a unit apart.
+    assert ct.solve_strokes(*families.stitches(n), effort="fast").length < 2.04 * n**0.5
+
+
 @pytest.mark.parametrize("reversible", [True, False])
 @pytest.mark.parametrize("family", [families.sunburst, families.cross_hatch, families.dashes])
 def test_strokes_do_no_worse_than_in_their_simple_order(family, reversible):

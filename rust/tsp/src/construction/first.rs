@@ -94,15 +94,16 @@ fn alternating_tour(
     Some(patching::patch(instance, order, partners, joins))
 }
 
-/// Whether most of a tour's length is in a few long edges. Among random strokes, the longest
-/// twentieth of a greedy tour's edges holds about a quarter of it.
+/// Whether much of a tour's length is in a few long edges. Among random strokes, the longest share
+/// `q` of a greedy tour's edges holds a little over `√q` of it.
 fn has_stray_edges(instance: &Instance, order: &[u32]) -> bool {
     let lengths = par::ranges(order.len()).flat_map(|places| instance.edge_lengths(order, places));
     let mut lengths: Vec<f64> = lengths.filter(|&length| length > 0.0).collect();
-    let (total, longest) = (lengths.iter().sum::<f64>(), lengths.len() / 20);
-    longest > 0
-        && lengths.select_nth_unstable_by(longest, |a, b| b.total_cmp(a)).0.iter().sum::<f64>()
-            > 0.38 * total
+    let (total, count) = (lengths.iter().sum::<f64>(), lengths.len());
+    [count / 20, count / 1_000].into_iter().filter(|&longest| longest > 0).any(|longest| {
+        let edges = lengths.select_nth_unstable_by(longest, |a, b| b.total_cmp(a)).0;
+        edges.iter().sum::<f64>() > 1.7 * (longest as f64 / count as f64).sqrt() * total
+    })
 }
 
 /// Without positions: always on to the nearest node left, so that a run that ends early has a fair
