@@ -85,10 +85,11 @@ def test_arms_of_a_star_go_to_one_salesman_each():
 def test_long_routes_are_even_and_waste_little():
     points = ct.generate("uniform", 60_000, seed=1)
     plan = ct.solve_routes(points, 30, effort="fast")
-    assert plan.longest < 1.015 * plan.lengths.min()
-    # No route can do without a trip to its nearest city and back.
-    trips = sum(2 * np.hypot(*(points[route[1:]] - points[0]).T).min() for route in plan.routes)
-    assert plan.total < 1.01 * (ct.solve(points, effort="fast").length + trips)
+    assert plan.longest < 1.005 * plan.lengths.mean()
+    # The plain way: one tour, cut into equal stretches.
+    stretches = np.array_split(ct.solve(points, effort="fast").tour[1:], 30)
+    plain = [ct.tour_length(points[[0, *own]], np.arange(len(own) + 1)) for own in stretches]
+    assert plan.longest < 0.99 * np.mean(plain)
 
 
 def test_missing_edges_are_avoided_or_refused():
