@@ -132,8 +132,8 @@ def pbo(*sizes: str) -> None:
         def f(rows: Any) -> Any:
             return problem(rows.astype(int).tolist())
 
-        # Runs end at the optimum. Three functions do not state theirs reliably.
-        target = np.inf if number in (18, 22, 25) else problem.optimum.y - 1e-9
+        # Runs end at the optimum. Four functions do not state theirs reliably.
+        target = np.inf if number in (18, 22, 24, 25) else problem.optimum.y - 1e-9
         ours = optimize.maximize_bits(f, bits, BUDGET, vectorized=True, seed=seed, target=target)
         return {
             "function": number,
