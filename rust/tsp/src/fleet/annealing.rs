@@ -8,7 +8,7 @@ use crate::support::pace::Pace;
 use crate::support::stop::Stop;
 
 /// How often in a run the best routes are noted, and the borders found again: at least and at most.
-const EPOCHS: [f64; 2] = [4.0, 256.0];
+const EPOCHS: [f64; 2] = [1.0, 256.0];
 /// Trials for each city in an epoch. With fewer, finding the borders would take most of the time.
 const EPOCH_TRIALS: f64 = 3.0;
 /// A guess. Under a time limit it decides the number of epochs, and how hot a run may start.

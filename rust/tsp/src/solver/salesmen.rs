@@ -36,15 +36,17 @@ const EXCHANGES_TO_EVEN: f64 = 0.5;
 const FIRM: f64 = 0.01;
 /// Under a time limit, the share of a stage's time that is for ordering the routes.
 const ORDERING_SHARE: f64 = 0.15;
+/// The same for firm routes, as a share of all the time.
+const FIRM_ORDERING_SHARE: f64 = 0.5;
 
-/// A run of annealing, and perhaps the one search on each route.
+/// A run of annealing, and then perhaps the one search on each route.
 struct Stage {
     /// Of all the work.
     share: f64,
     temperature: [f64; 2],
     /// In lengths of the longest route.
     softness: Option<[f64; 2]>,
-    /// The least effort at which the routes are ordered too.
+    /// The least effort at which the routes are then ordered.
     orders_from: Option<Effort>,
 }
 
@@ -175,31 +177,27 @@ impl Planning<'_> {
         let mut best = run.work(|_| split_at(self.options.seed));
         run.finish_round(best.longest() * terrain.usual_unit);
 
-        // Firm routes are even only at the start, so they are cut for the lengths that ordering will
-        // give them, and are ordered before each annealing rather than after it.
+        // Firm routes are cut for the lengths that ordering will give them. They change little after
+        // that, so they are ordered only once.
         let is_firm = self.exchanges(self.seconds_left(run)) < EXCHANGES_TO_EVEN * best.longest();
-        let mut latest = match is_firm {
-            true => run.work(|_| split_from(terrain, &tour, 0, self.salesmen, Trips::AtNearest)),
-            false => best.clone(),
+        let mut latest = if is_firm {
+            let cut = run.work(|_| split_from(terrain, &tour, 0, self.salesmen, Trips::AtNearest));
+            let seconds = self.seconds_left(run).map(|all| FIRM_ORDERING_SHARE * all);
+            self.reordered(terrain, cut, seconds, self.options.seed, run)
+        } else {
+            best.clone()
         };
-        let mut left = 1.0;
-        for (stage, number) in STAGES.iter().zip(0..) {
+        // The last stage would make them uneven again, for a total that is hardly shorter.
+        let stages = &STAGES[..STAGES.len() - usize::from(is_firm)];
+        let all_shares: f64 = stages.iter().map(|stage| stage.share).sum();
+        let mut left = all_shares;
+        for (stage, number) in stages.iter().zip(0..) {
             let seed = mix(self.options.seed, number);
             let seconds = self.seconds_left(run).map(|all| all * stage.share / left);
-            let orders = stage
-                .orders_from
-                .is_some_and(|least| self.options.effort.unwrap_or_default() >= least);
+            let effort = self.options.effort.unwrap_or_default();
+            let orders = !is_firm && stage.orders_from.is_some_and(|least| effort >= least);
             let ordering =
                 seconds.map(|seconds| if orders { ORDERING_SHARE * seconds } else { 0.0 });
-            let reorder = |routes: Routes, run: &mut Run| {
-                run.progress.phase = "routes";
-                let ordered =
-                    run.work(|stop| self.all_ordered(&routes.cities(), ordering, seed, stop));
-                Routes { offsets: routes.offsets, ..Routes::new(terrain, &ordered) }
-            };
-            if orders && is_firm {
-                latest = reorder(latest, run);
-            }
             let cooling = self.cooling(
                 stage,
                 best.longest().abs().max(1.0) * if is_firm { FIRM } else { 1.0 },
@@ -222,12 +220,12 @@ impl Planning<'_> {
             let (ends, bests): (Vec<_>, Vec<_>) =
                 run.work(chains).into_iter().map(|[end, best]| (end, best)).unzip();
             latest = ends.into_iter().reduce(Routes::better).unwrap_or(latest);
-            if orders && !is_firm {
-                latest = reorder(latest, run);
+            if orders {
+                latest = self.reordered(terrain, latest, ordering, seed, run);
             }
             best = bests.into_iter().chain([latest.clone()]).fold(best, Routes::better);
             left -= stage.share;
-            run.advance(1.0 - left);
+            run.advance(1.0 - left / all_shares);
             run.finish_round(best.longest() * terrain.usual_unit);
             if run.stop.is_due() {
                 break;
@@ -268,20 +266,26 @@ impl Planning<'_> {
     }
 
     /// Orders every route, in this many seconds together if there is a limit.
-    fn all_ordered(
+    fn reordered(
         &self,
-        routes: &[Vec<u32>],
+        terrain: &Terrain,
+        routes: Routes,
         seconds: Option<f64>,
         seed: u64,
-        stop: &Stop,
-    ) -> Vec<Vec<u32>> {
-        let time_limit =
-            seconds.map(|seconds| seconds / routes.len().div_ceil(par::threads()) as f64);
-        let options = Options { time_limit, seed, ..self.options.of_search() };
-        par::map_queued(routes.len(), |at| match &routes[at] {
-            cities if stop.is_due() => cities.clone(),
-            cities => self.ordered(cities, true, options.clone(), stop),
-        })
+        run: &mut Run,
+    ) -> Routes {
+        run.progress.phase = "routes";
+        let cities = routes.cities();
+        let ordered = run.work(|stop| {
+            let turns = cities.len().div_ceil(par::threads()) as f64;
+            let time_limit = seconds.map(|seconds| seconds / turns);
+            let options = Options { time_limit, seed, ..self.options.of_search() };
+            par::map_queued(cities.len(), |at| match &cities[at] {
+                own if stop.is_due() => own.clone(),
+                own => self.ordered(own, true, options.clone(), stop),
+            })
+        });
+        Routes { offsets: routes.offsets, ..Routes::new(terrain, &ordered) }
     }
 
     /// One salesman's cities in a short order. It is no longer than theirs, if that `is_good`.
