@@ -1,7 +1,7 @@
 """CLA-EC beside NumPy, pymoo, GOMEA, SciPy and CMA-ES: python benches/optimizer.py PART
 
-The parts are speed, overhead, pbo, traps, bbob and features. The defaults were tuned at 100 bits on
-instance 2 of PBO, and on instances 1 to 5 of BBOB. These runs use others.
+The parts are speed, overhead, pbo, traps, bbob and features. The defaults were tuned on other sizes
+of PBO, and on other instances of BBOB.
 """
 
 import json
