@@ -86,6 +86,7 @@ def test_long_routes_are_even_and_waste_little():
     points = ct.generate("uniform", 60_000, seed=1)
     plan = ct.solve_routes(points, 30, effort="fast")
     assert plan.longest < 1.005 * plan.lengths.mean()
+    assert plan.longest < 1.015 * plan.lengths.min()
     # The plain way: one tour, cut into equal stretches.
     stretches = np.array_split(ct.solve(points, effort="fast").tour[1:], 30)
     plain = [ct.tour_length(points[[0, *own]], np.arange(len(own) + 1)) for own in stretches]
