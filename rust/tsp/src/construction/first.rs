@@ -158,7 +158,7 @@ fn greedy_tour(
         neighbours::among(ends.len(), site, instance.directed, metric.norm, stop)
     };
     let cost = |a: u32, b: u32| instance.distance(order[a as usize], order[b as usize]);
-    greedy(instance, order, with_fixed, (places, BATCH), neighbours, cost)
+    greedy(instance, order, with_fixed, places, Some(BATCH), neighbours, cost)
 }
 
 /// The greedy heuristic on a neighbour graph.
@@ -173,8 +173,8 @@ fn sparse_greedy_tour(
         let lists = graph.among(&Vec::from_iter(places.iter().copied().map(end)), OFFERS, stop);
         lists.iter().map(|list| Neighbours::of(list.iter().copied())).collect()
     };
-    let all = ((0..order.len() as u32).collect(), usize::MAX);
-    greedy(instance, order, true, all, neighbours, |a, b| graph.estimate(end(a), end(b))).0
+    let all = (0..order.len() as u32).collect();
+    greedy(instance, order, true, all, None, neighbours, |a, b| graph.estimate(end(a), end(b))).0
 }
 
 /// A greedy tour, from the neighbours and the costs among places of `order`; and the number of
@@ -183,7 +183,8 @@ fn greedy(
     instance: &Instance,
     order: &[u32],
     with_fixed: bool,
-    batches: (Vec<u32>, usize),
+    ends: Vec<u32>,
+    batch: Option<usize>,
     neighbours: impl Fn(&[u32]) -> Vec<Neighbours>,
     cost: impl Fn(u32, u32) -> f64,
 ) -> (Vec<u32>, usize) {
@@ -194,6 +195,7 @@ fn greedy(
     let weight =
         |cost: f64| f32::from_bits((cost.abs().to_bits() >> 33) as u32).copysign(cost as f32);
     let may_join = |a: u32, b: u32| instance.may_join(order[a as usize], order[b as usize]);
-    let (places, left) = fragments.finish(batches, neighbours, |a, b| weight(cost(a, b)), may_join);
+    let (places, left) =
+        fragments.finish(ends, batch, neighbours, |a, b| weight(cost(a, b)), may_join);
     (places.into_iter().map(|place| order[place as usize]).collect(), left)
 }

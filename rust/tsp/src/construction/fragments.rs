@@ -35,36 +35,15 @@ impl Fragments {
         }
     }
 
-    /// Offers edges from light to heavy, until `most` are taken. Each is given by its weight and
-    /// its number.
-    pub fn offer_by_weight(
-        &mut self,
-        weights: impl Iterator<Item = f32>,
-        edge: impl Fn(usize) -> [u32; 2],
-        most: usize,
-    ) {
-        let mut keys: Vec<u64> = weights
-            .zip(0..)
-            .map(|(weight, number)| u64::from(ordered(weight) >> 8) << 40 | number)
-            .collect();
-        sort_by_top_bits(&mut keys);
-        let fewest_paths = self.count.saturating_sub(most);
-        for key in keys {
-            if self.count == fewest_paths {
-                break;
-            }
-            self.offer(edge((key << 24 >> 24) as usize));
-        }
-    }
-
     /// Joins the paths into one, over edges between near ends, and reads off its order. Also
     /// returns the number of paths that were left when near ends gave out.
     ///
-    /// `ends` are all nodes, and are matched `batch` at a time. `neighbours` lists the near ones
-    /// as indices into the batch that it is given.
+    /// `ends` are all nodes, and are matched all at once or a `batch` at a time. `neighbours` lists the
+    /// near ones as indices into the batch that it is given.
     pub fn finish(
         mut self,
-        (mut ends, batch): (Vec<u32>, usize),
+        mut ends: Vec<u32>,
+        batch: Option<usize>,
         neighbours: impl Fn(&[u32]) -> Vec<Neighbours>,
         weight: impl Fn(u32, u32) -> f32,
         may_join: impl Fn(u32, u32) -> bool,
@@ -77,13 +56,18 @@ impl Fragments {
                 break;
             }
             before = self.count;
-            // A batch cannot see over its border, so its last eighth waits for a later pass.
-            let size = ends.len().div_ceil(ends.len().div_ceil(batch));
-            let most = if size < ends.len() { size * 7 / 16 } else { usize::MAX };
+            let batches = batch.map_or(1, |batch| ends.len().div_ceil(batch));
+            let size = ends.len().div_ceil(batches);
             for ends in ends.chunks(size) {
+                // A batch cannot see over its border, so its last eighth waits for a later pass.
+                let fewest = if batches > 1 { self.count.saturating_sub(size * 7 / 16) } else { 1 };
                 let edges = near_edges(ends, &neighbours(ends));
-                let weights = edges.iter().map(|&[a, b]| weight(a, b));
-                self.offer_by_weight(weights, |at| edges[at], most);
+                for number in light_to_heavy(edges.iter().map(|&[a, b]| weight(a, b))) {
+                    if self.count == fewest {
+                        break;
+                    }
+                    self.offer(edges[number]);
+                }
             }
         }
         // Any paths that are left follow one another in the order of their nodes.
@@ -104,6 +88,14 @@ impl Fragments {
         order.extend(std::iter::successors(Some(first), step));
         (order, left)
     }
+}
+
+/// The numbers of some edges, in the order of their weights.
+pub fn light_to_heavy(weights: impl Iterator<Item = f32>) -> impl Iterator<Item = usize> {
+    let key = |(weight, number): (f32, u64)| u64::from(ordered(weight) >> 8) << 40 | number;
+    let mut keys: Vec<u64> = weights.zip(0..).map(key).collect();
+    sort_by_top_bits(&mut keys);
+    keys.into_iter().map(|key| (key << 24 >> 24) as usize)
 }
 
 /// The edges from each end to its nearest few. An edge that both its ends offer stands once.

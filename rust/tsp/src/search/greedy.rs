@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::candidates::Candidates;
 use super::costs::Costs;
 use super::tour::Tour;
-use crate::construction::fragments::Fragments;
+use crate::construction::fragments::{Fragments, light_to_heavy};
 use crate::support::node::Node;
 use crate::support::stop::Stop;
 
@@ -45,10 +45,11 @@ fn shifted(
     first.for_each(|edge| fragments.offer(edge.map(u32::from)));
     let edges = &candidates.promising;
     let weights = edges.iter().map(|&([a, b], weight)| weight + shift(a, b));
-    fragments.offer_by_weight(weights, |number| edges[number].0.map(u32::from), usize::MAX);
+    light_to_heavy(weights).for_each(|number| fragments.offer(edges[number].0.map(u32::from)));
     let narrow = |nodes: &[u32]| nodes.iter().map(|&node| node as Node).collect::<Vec<_>>();
     let (order, _) = fragments.finish(
-        (costs.nodes().map(u32::from).collect(), usize::MAX),
+        costs.nodes().map(u32::from).collect(),
+        None,
         |ends| costs.neighbours(&narrow(ends), &Stop::default()),
         |a, b| costs.get(a as Node, b as Node) as f32,
         |a, b| costs.may_join(a as Node, b as Node),
