@@ -114,14 +114,19 @@ def test_searches_pickled_in_format_2_open():
         assert advance(search, 300).fun == pytest.approx(0, abs=1e-6)
 
 
+def traps_of_four(right):
+    """Each group scores 4 if all its bits are right, and otherwise more the fewer are."""
+    counts = right.reshape(len(right), -1, 4).sum(axis=2)
+    return np.where(counts == 4, 4, 3 - counts).sum(axis=1)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_shuffled_traps_are_escaped(seed):
     rng = np.random.default_rng(seed)
     order, hidden = rng.permutation(60), rng.random(60) < 0.5
 
     def traps(rows):
-        right = (rows == hidden)[:, order].reshape(len(rows), -1, 4).sum(axis=2)
-        return np.where(right == 4, 4, 3 - right).sum(axis=1)
+        return traps_of_four((rows == hidden)[:, order])
 
     options = {"vectorized": True, "target": 60, "seed": seed}
     assert np.array_equal(optimize.maximize_bits(traps, 60, **options).x, hidden)
@@ -133,8 +138,7 @@ def test_adjacent_traps_need_few_evaluations(seed):
     hidden = np.random.default_rng(seed).random(160) < 0.5
 
     def traps(rows):
-        right = (rows == hidden).reshape(len(rows), -1, 4).sum(axis=2)
-        return np.where(right == 4, 4, 3 - right).sum(axis=1)
+        return traps_of_four(rows == hidden)
 
     found = optimize.maximize_bits(traps, 160, 25_000, vectorized=True, target=160, seed=seed)
     assert np.array_equal(found.x, hidden)

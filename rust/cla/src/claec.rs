@@ -56,6 +56,11 @@ pub(crate) fn beats(new: f64, held: f64) -> bool {
     new < held || (held.is_nan() && !new.is_nan())
 }
 
+/// The same, where a search may drift among equal values.
+pub(crate) fn is_no_worse(new: f64, held: f64) -> bool {
+    beats(new, held) || new == held
+}
+
 impl ClaEc {
     pub fn new(bits: usize, settings: Settings, seed: u64) -> Result<Self> {
         settings.check(bits)?;

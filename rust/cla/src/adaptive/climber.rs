@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::claec::beats;
+use crate::claec::{beats, is_no_worse};
 use crate::{State, flip, mix};
 
 /// The lengths of runs. Longer ones reach larger groups, and seldom guess them right.
@@ -48,7 +48,7 @@ impl Climber {
     /// Goes on from the best of the strings, unless all are worse.
     pub fn judge<'a>(&mut self, told: impl Iterator<Item = (&'a [u64], f64)>) {
         for (genome, value) in told {
-            if beats(value, self.value) || value == self.value {
+            if is_no_worse(value, self.value) {
                 (self.string, self.value) = (genome.to_vec(), value);
             }
         }

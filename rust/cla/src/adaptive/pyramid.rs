@@ -9,7 +9,7 @@ use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::linkage;
-use crate::claec::beats;
+use crate::claec::{beats, is_no_worse};
 use crate::{flip, mix};
 
 /// A row's groups are learned from at most so many of its latest cells.
@@ -132,7 +132,6 @@ impl Pyramid {
     pub fn judge<'a>(&mut self, told: impl Iterator<Item = (&'a [u64], f64)>) {
         let (bits, rng) = (self.bits, &mut self.rng());
         for (cell, (genome, value)) in self.cells.iter_mut().zip(told) {
-            let gains = beats(value, cell.value);
             let is_kept = match &mut cell.stage {
                 Stage::New => {
                     let mut order: Vec<usize> = (0..bits).collect();
@@ -140,12 +139,12 @@ impl Pyramid {
                     cell.stage = Stage::Climbing { order, next: 0, left: bits };
                     true
                 }
-                Stage::Climbing { left, .. } if gains => {
+                Stage::Climbing { left, .. } if beats(value, cell.value) => {
                     *left = bits - 1;
                     true
                 }
                 Stage::Climbing { .. } => false,
-                Stage::Mixing { .. } => gains || value == cell.value,
+                Stage::Mixing { .. } => is_no_worse(value, cell.value),
             };
             if is_kept {
                 (cell.string, cell.value) = (genome[..bits.div_ceil(64)].to_vec(), value);
