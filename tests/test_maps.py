@@ -297,3 +297,11 @@ def test_the_geometry_beats_stale_fields_and_blanks_stay_blank(write, tmp_path):
 def test_a_routers_error_is_passed_on(write):
     with pytest.raises(ValueError, match="Too many table coordinates"):
         ct.read(write('{"code": "TooBig", "message": "Too many table coordinates"}'))
+
+
+@pytest.mark.parametrize("around", ["// From the router\n{}\n", "```json\n{}\n```\n"])
+@pytest.mark.parametrize("indent", [None, 2])
+def test_json_among_other_text_is_named(write, around, indent):
+    answer = json.dumps({"code": "Ok", "durations": [[0, 1], [2, 0]]}, indent=indent)
+    with pytest.raises(ValueError, match="JSON with other text around it"):
+        ct.read(write(around.format(answer)))

@@ -22,6 +22,11 @@ const SAMPLES: &[&[u8]] = &[
     b"name,at\na,POINT (0 0)\nb,\"2.0, 0\"\n",
     b"DIMENSION: 3\nSCALE: 2\nEDGE_WEIGHT_TYPE: EXACT_2D\nNODE_COORD_SECTION\n1 0 0 a\n0 1 1\n2 2 0\n",
     b"id,name\n1,a\n0,b\n2,c\n",
+    b"from,to,minutes\na,b,1\nb,c,2\nc,a,3\n",
+    b"TYPE: HCP\nDIMENSION: 3\nEDGE_DATA_FORMAT: EDGE_LIST\nEDGE_DATA_SECTION\n1 2\n2 3\n3 1\n-1\n",
+    br#"{"durations":[[0,1],[null,0]],"sources":[{"name":"a","location":[4,52]},{"location":[5,52]}]}"#,
+    br#"{"type":"Feature","properties":{"lat":1},"geometry":{"type":"MultiPoint","coordinates":[[0,0],[2,0]]}}"#,
+    br#"<gpx version="1.1"><wpt lat="0" lon="0"><name>a</name></wpt><wpt lat="2" lon="0"></wpt></gpx>"#,
     b"\x93NUMPY\x01\x00\x3a\x00{'descr': '|u1', 'fortran_order': True, 'shape': (3, 2), }\x00\x02\x01\x00\x00\x01",
 ];
 const SPLINTERS: &[&[u8]] = &[

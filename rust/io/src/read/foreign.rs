@@ -71,6 +71,14 @@ pub fn text(head: &[u8]) -> Option<&'static str> {
     Some(format)
 }
 
+/// Why a text is no table, if it is JSON below a comment or inside Markdown's fence.
+pub fn buried_json(head: &[u8]) -> Option<Error> {
+    let mut lines = head.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).take(LINES);
+    lines
+        .any(|line| line == b"{" || line.starts_with(b"{\""))
+        .then(|| invalid!("this is JSON with other text around it; remove that text"))
+}
+
 /// The refusal of a file that could not be read, if its name says why.
 pub fn by_ending(path: &Path) -> Option<Error> {
     const ENDINGS: &[&str] = &[

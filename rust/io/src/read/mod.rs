@@ -30,16 +30,18 @@ const JSON_GROWTH: u64 = 12;
 pub fn read(path: &Path, options: &ReadOptions, interrupted: &dyn Fn() -> bool) -> Result<Input> {
     let parsed =
         stream::open(path, interrupted).and_then(|stream| parse_file(stream, Some(path), options));
-    let explain = |error| match error {
-        Error::Invalid(_) => foreign::by_ending(path).unwrap_or(error),
-        _ => error,
-    };
-    let mut input = parsed.map_err(|error| explain(error).in_file(path))?;
+    let mut input =
+        parsed.map_err(|error| explained(error, foreign::by_ending(path)).in_file(path))?;
     if input.name.is_empty() {
         input.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     }
     input.path = if path == stream::STDIN { Some(path.into()) } else { path.canonicalize().ok() };
     Ok(input)
+}
+
+/// The likely `cause` in place of a complaint about the content.
+fn explained(error: Error, cause: Option<Error>) -> Error {
+    cause.filter(|_| matches!(error, Error::Invalid(_))).unwrap_or(error)
 }
 
 /// Reads TSPLIB, a table, a map, a batch or `.npy`, each plain or gzipped.
@@ -60,7 +62,10 @@ fn parse_file(stream: Stream<'_>, file: Option<&Path>, options: &ReadOptions) ->
             Some(foreign::GPX) => maps::read_gpx(text.into_stream(), options),
             Some(format) => Err(foreign::refusal(format)),
             None if tsplib::recognise(text.head()) => tsplib::read(text.into_stream(), options),
-            None => read_table(text, options),
+            None => {
+                let cause = foreign::buried_json(text.head());
+                read_table(text, options).map_err(|error| explained(error, cause))
+            }
         },
     })?;
     // A router's answer has several weights too.

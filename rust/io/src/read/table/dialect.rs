@@ -113,7 +113,7 @@ impl Dialect {
         Ok((found.1, found.2))
     }
 
-    pub fn possible(text: &Text) -> impl Iterator<Item = Self> {
+    fn possible(text: &Text) -> impl Iterator<Item = Self> {
         Self::ALL
             .into_iter()
             .filter(|&own| text.separator.is_none_or(|known| own == Self::Separated(known)))
