@@ -166,6 +166,11 @@ impl Options {
         Self { effort, time_limit, method, cla_ec, seed, ..Self::default() }
     }
 
+    /// Whether the search goes on for all of its time limit, since no effort ends it.
+    pub(crate) fn is_open_ended(&self) -> bool {
+        self.effort.is_none() && self.time_limit.is_some()
+    }
+
     /// The threads asked for, or else the machine's cores.
     pub fn thread_count(&self) -> usize {
         self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))

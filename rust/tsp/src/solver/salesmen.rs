@@ -30,18 +30,27 @@ const EFFORTS: [f64; 4] = [0.12, 1.0, 5.0, 25.0];
 /// With fewer trials than this for each city, routes that were melted would not set again in time.
 const TRIALS_TO_SET: f64 = 300.0;
 /// Soft routes trade long stretches, and are evened out again a few cities at a time. That takes about
-/// this many exchanges for each usual unit of their length.
+/// this many exchanges for each usual unit of their length. Where there are fewer, routes stay *firm*.
 const EXCHANGES_TO_EVEN: f64 = 0.5;
-/// Where there are fewer, routes stay *firm*: they have only this share of the softness.
-const FIRM: f64 = 0.01;
 /// Under a time limit, the share of a stage's time that is for ordering the routes.
 const ORDERING_SHARE: f64 = 0.15;
 /// The same for firm routes, as a share of all the time.
 const FIRM_ORDERING_SHARE: f64 = 0.5;
 
+/// The routes that a run of annealing starts from.
+#[derive(Clone, Copy)]
+enum Origin {
+    /// The first tour, which each chain splits in its own way.
+    Split,
+    /// Where the last stage ended.
+    Latest,
+    Best,
+}
+
 /// A run of annealing, and then perhaps the one search on each route.
 struct Stage {
-    /// Of all the work.
+    origin: Origin,
+    /// Of the work of an effort.
     share: f64,
     temperature: [f64; 2],
     /// In lengths of the longest route.
@@ -51,11 +60,20 @@ struct Stage {
 }
 
 #[rustfmt::skip]
-const STAGES: [Stage; 4] = [
-    Stage { share: 0.58, temperature: [0.35, 0.09],  softness: Some([0.15, 0.02]),  orders_from: Some(Effort::Fast) },
-    Stage { share: 0.27, temperature: [0.10, 0.01],  softness: Some([0.02, 0.003]), orders_from: Some(Effort::Balanced) },
-    Stage { share: 0.11, temperature: [0.02, 0.002], softness: Some([0.003, 5e-5]), orders_from: None },
-    Stage { share: 0.04, temperature: [0.02, 0.002], softness: None,                orders_from: None },
+const SOFT: [Stage; 4] = [
+    Stage { origin: Origin::Split,  share: 0.58, temperature: [0.35, 0.09],  softness: Some([0.15, 0.02]),  orders_from: Some(Effort::Fast) },
+    Stage { origin: Origin::Latest, share: 0.27, temperature: [0.10, 0.01],  softness: Some([0.02, 0.003]), orders_from: Some(Effort::Balanced) },
+    Stage { origin: Origin::Latest, share: 0.11, temperature: [0.02, 0.002], softness: Some([0.003, 5e-5]), orders_from: None },
+    Stage { origin: Origin::Best,   share: 0.04, temperature: [0.02, 0.002], softness: None,                orders_from: None },
+];
+
+/// Firm routes change little, so they are ordered only once, beforehand. A last stage without softness
+/// would make them uneven again, for a total that is hardly shorter.
+#[rustfmt::skip]
+const FIRM: [Stage; 3] = [
+    Stage { origin: Origin::Latest, share: 0.58, temperature: [0.35, 0.09],  softness: Some([1.5e-3, 2e-4]), orders_from: None },
+    Stage { origin: Origin::Latest, share: 0.27, temperature: [0.10, 0.01],  softness: Some([2e-4, 3e-5]),   orders_from: None },
+    Stage { origin: Origin::Latest, share: 0.11, temperature: [0.02, 0.002], softness: Some([3e-5, 5e-7]),   orders_from: None },
 ];
 
 /// Shares the cities among the route's salesmen, who all leave from its start, so that the longest
@@ -93,8 +111,7 @@ pub fn solve_routes(
     let routes: Vec<Vec<u32>> =
         planning.search(run).iter().map(|own| [&[depot], &own[..]].concat()).collect();
     let lengths = run.work(|_| par::map(salesmen, |at| problem.length(&routes[at], &[])));
-    let is_open_ended =
-        options.effort.is_none() && options.time_limit.is_some() && problem.len() > 2;
+    let is_open_ended = options.is_open_ended() && problem.len() > 2;
     let stop_reason = run.stop.reason().unwrap_or(if is_open_ended {
         StopReason::TimeLimit
     } else {
@@ -173,42 +190,50 @@ impl Planning<'_> {
         let began = run.seconds();
         let terrain = &run.work(|stop| Terrain::new(self.problem, &tour, stop));
         run.reserve_time(Some(0.3 * (run.seconds() - began)));
-        let split_at = |seed: u64| split(terrain, &tour, self.salesmen, seed);
-        let mut best = run.work(|_| split_at(self.options.seed));
+        let best = run.work(|_| split(terrain, &tour, self.salesmen, self.options.seed));
         run.finish_round(best.longest() * terrain.usual_unit);
+        if run.stop.is_due() {
+            return best.cities();
+        }
+        if self.exchanges(self.seconds_left(run)) >= EXCHANGES_TO_EVEN * best.longest() {
+            return self.annealed(&SOFT, terrain, &tour, [best.clone(), best], run).cities();
+        }
+        // Firm routes are cut for the lengths that ordering will give them.
+        let cut = run.work(|_| split_from(terrain, &tour, 0, self.salesmen, Trips::AtNearest));
+        let seconds = self.seconds_left(run).map(|all| FIRM_ORDERING_SHARE * all);
+        let ordered = self.reordered(terrain, cut, seconds, self.options.seed, run);
+        self.annealed(&FIRM, terrain, &tour, [ordered, best], run).cities()
+    }
 
-        // Firm routes are cut for the lengths that ordering will give them. They change little after
-        // that, so they are ordered only once.
-        let is_firm = self.exchanges(self.seconds_left(run)) < EXCHANGES_TO_EVEN * best.longest();
-        let mut latest = if is_firm {
-            let cut = run.work(|_| split_from(terrain, &tour, 0, self.salesmen, Trips::AtNearest));
-            let seconds = self.seconds_left(run).map(|all| FIRM_ORDERING_SHARE * all);
-            self.reordered(terrain, cut, seconds, self.options.seed, run)
-        } else {
-            best.clone()
-        };
-        // The last stage would make them uneven again, for a total that is hardly shorter.
-        let stages = &STAGES[..STAGES.len() - usize::from(is_firm)];
+    /// The best routes after these stages. `tour` is the first tour, of all cities but the depot.
+    fn annealed(
+        &self,
+        stages: &[Stage],
+        terrain: &Terrain,
+        tour: &[u32],
+        [mut latest, mut best]: [Routes; 2],
+        run: &mut Run,
+    ) -> Routes {
         let all_shares: f64 = stages.iter().map(|stage| stage.share).sum();
         let mut left = all_shares;
         for (stage, number) in stages.iter().zip(0..) {
             let seed = mix(self.options.seed, number);
             let seconds = self.seconds_left(run).map(|all| all * stage.share / left);
             let effort = self.options.effort.unwrap_or_default();
-            let orders = !is_firm && stage.orders_from.is_some_and(|least| effort >= least);
+            let orders = stage.orders_from.is_some_and(|least| effort >= least);
             let ordering =
                 seconds.map(|seconds| if orders { ORDERING_SHARE * seconds } else { 0.0 });
             let cooling = self.cooling(
                 stage,
-                best.longest().abs().max(1.0) * if is_firm { FIRM } else { 1.0 },
+                best.longest().abs().max(1.0),
                 seconds.zip(ordering).map(|(all, part)| all - part),
             );
             let chain = |chain: usize, stop: &Stop| {
                 let seed = mix(seed, chain as u64);
-                let start = match stage.softness {
-                    None => best.clone(),
-                    _ if number == 0 && chain > 0 && !is_firm => split_at(seed),
-                    _ => latest.clone(),
+                let start = match stage.origin {
+                    Origin::Split if chain > 0 => split(terrain, tour, self.salesmen, seed),
+                    Origin::Split | Origin::Latest => latest.clone(),
+                    Origin::Best => best.clone(),
                 };
                 anneal(terrain, start, cooling, seed, stop)
             };
@@ -231,7 +256,7 @@ impl Planning<'_> {
                 break;
             }
         }
-        best.cities()
+        best
     }
 
     /// The time that is left, if it is all to be used.
