@@ -43,7 +43,7 @@ pub fn work(round: &Round, nodes: usize) -> f64 {
 /// million cities and more.
 pub fn bytes_per_node(problem: &Problem, options: &Options) -> u64 {
     let on_globe = problem.points().is_some_and(|points| points.metric().norm.radius().is_some());
-    let rivals = if options.effort.is_none() && options.time_limit.is_some() { RIVALS } else { 0 };
+    let rivals = if options.is_open_ended() { RIVALS } else { 0 };
     let per_node = 24
         + 24 * u64::from(on_globe)
         + 4 * (options.initial.len() + rivals) as u64

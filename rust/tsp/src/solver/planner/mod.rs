@@ -32,8 +32,9 @@ use crate::support::stop::Stop;
 
 /// Nodes in a window. Larger ones have less border and reorder more clusters, but fall out of cache.
 const WINDOW: usize = 26_000;
-/// The same on a neighbour graph, where any border cuts many edges: nearly as many as a window holds.
-const SPARSE_WINDOW: usize = 45_000;
+/// Nearly as many as a window holds: for a neighbour graph, where any border cuts many edges, and for
+/// a [`THOROUGH`] population.
+const WIDE_WINDOW: usize = 45_000;
 /// Nodes in a window that is only kicked. A kick's cost grows with the array that it rewrites.
 const KICK_WINDOW: usize = 6_000;
 /// The paper's clusters stay under 1,000 cities.
@@ -54,6 +55,13 @@ const LEAST_KICKS: f32 = 2_400.0;
 /// Under a time limit, a pass is planned with this many times the work that there seems to be time
 /// for. A window makes do with a smaller population if it must, but cannot take a larger one.
 const OVERBOOKING: f64 = 1.6;
+/// From this population, the borders of windows cause about half of the gap. Under a time limit, it
+/// gets wide windows, and the time is shared among up to [`PASSES`] with new borders.
+const THOROUGH: usize = 50;
+const PASSES: u8 = 3;
+/// The population of a quick pass before those. A window must keep the tour's ways out and back in, so
+/// a poor tour spoils even a thorough pass.
+const SCOUTING: usize = 12;
 /// How many times larger the population is that recombines rivals, than each of theirs.
 const RECOMBINING: usize = 4;
 /// How far from a border, in local edge lengths, a seam reaches.
@@ -73,6 +81,9 @@ pub struct Planner {
     rounds: VecDeque<Round>,
     /// Whether to add passes for as long as there is time.
     open_ended: bool,
+    /// Under a time limit: whether any pass was planned yet, and the largest population of a plain one.
+    has_filled: bool,
+    largest_pass: Option<usize>,
     /// Once tournaments have begun under a time limit, the population of the next one's rivals.
     next_rivals: Option<usize>,
     work_done: f64,
@@ -97,6 +108,8 @@ impl Planner {
             outline,
             rounds: VecDeque::new(),
             open_ended: false,
+            has_filled: false,
+            largest_pass: None,
             next_rivals: None,
             work_done: 0.0,
             mark: None,
@@ -110,7 +123,7 @@ impl Planner {
             planner.paper(options);
             return planner;
         }
-        planner.open_ended = options.effort.is_none() && options.time_limit.is_some();
+        planner.open_ended = options.is_open_ended();
         let effort = options.effort.unwrap_or_default();
         planner.open(instance.directed, planner.open_ended || effort == Effort::Fast);
         let recombining = options.method == Method::Memetic || options.initial.len() > 1;
@@ -131,7 +144,7 @@ impl Planner {
             SearchParameters { e_sets: parameters.e_sets && self.e_sets, ..parameters };
         let window = match (self.spatial, self.sparse) {
             (true, _) => window,
-            (_, true) => SPARSE_WINDOW,
+            (_, true) => WIDE_WINDOW,
             _ => MAX_NODES,
         };
         // Without positions, clusters build no subtours of their own, and have no narrow seams.
@@ -145,6 +158,9 @@ impl Planner {
     fn searching(&self, scope: Scope, population: usize) -> Round {
         match self.method {
             Method::ChainedLk => self.kicking(scope, KICKS_PER_TOUR * population as f32),
+            _ if self.open_ended && population >= THOROUGH => {
+                self.round(scope, WIDE_WINDOW, SearchParameters::eax(population))
+            }
             _ => self.round(scope, WINDOW, SearchParameters::eax(population)),
         }
     }
@@ -255,17 +271,47 @@ impl Planner {
         false
     }
 
-    /// Plans what may finish in the work that there is time for. With little, that is the largest
-    /// pass. With more, it is a modest pass, and then tournaments of ever larger populations.
+    /// The largest population up to `most` whose pass fits the work.
+    fn fitting_population(&mut self, most: usize, affordable: f64) -> Option<usize> {
+        (*POPULATIONS.start()..=most).rev().step_by(2).find(|&population| {
+            self.pass(population);
+            let work = self.work_left();
+            self.rounds.clear();
+            work <= affordable
+        })
+    }
+
+    /// The population of up to [`PASSES`] thorough passes that share the work.
+    fn shared_population(&mut self, affordable: f64) -> Option<usize> {
+        let most = self.outline.largest_population;
+        (2..=PASSES)
+            .rev()
+            .filter_map(|passes| self.fitting_population(most, affordable / f64::from(passes)))
+            .find(|&population| population >= THOROUGH)
+    }
+
+    /// Plans what may finish in the work that there is time for. With little, that is one pass, and
+    /// with more a few. With much, it is one pass and then tournaments of ever larger populations.
     fn fill(&mut self, affordable: f64) {
         let mut most = self.outline.largest_population;
         let first = rival_population(self.nodes).min(most);
+        let has_borders = !self.searching(Scope::All, most).is_one_window(self.nodes);
+        if !std::mem::replace(&mut self.has_filled, true)
+            && has_borders
+            && self.fitting_population(most, OVERBOOKING * affordable) >= Some(THOROUGH)
+        {
+            return self.pass(SCOUTING);
+        }
         let next_rivals = self.next_rivals;
         match next_rivals {
             _ if self.method == Method::ChainedLk => {}
             None if self.fit_tournament(first, affordable / 1.5) => {
                 self.rounds.clear();
                 (self.next_rivals, most) = (Some(first), first);
+            }
+            None if has_borders => {
+                let shared = self.largest_pass.or_else(|| self.shared_population(affordable));
+                most = *self.largest_pass.insert(shared.unwrap_or(most));
             }
             None => {}
             Some(size) => {
@@ -278,12 +324,8 @@ impl Planner {
                 }
             }
         }
-        for population in (*POPULATIONS.start()..=most).rev().step_by(2) {
-            self.pass(population);
-            if self.work_left() <= OVERBOOKING * affordable {
-                return;
-            }
-            self.rounds.clear();
+        if let Some(population) = self.fitting_population(most, OVERBOOKING * affordable) {
+            return self.pass(population);
         }
         // Kicks keep every gain, whenever they are stopped.
         let kicks = (affordable / self.nodes as f64 / cost_model::KICK).clamp(0.01, 1.0);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::schedule::{POPULATIONS, Schedule, useful_population};
-use super::{WINDOW, cost_model};
+use super::{WIDE_WINDOW, WINDOW, cost_model};
 use crate::geometry::art::OVERSIZE;
 use crate::model::options::{Method, Options};
 use crate::model::problem::Problem;
@@ -51,7 +51,8 @@ impl Outline {
                 )
             }
         };
-        let in_windows = all.min(workers * MAX_NODES.min((OVERSIZE * WINDOW as f64) as usize));
+        let window = if options.is_open_ended() { WIDE_WINDOW } else { WINDOW };
+        let in_windows = all.min(workers * MAX_NODES.min((OVERSIZE * window as f64) as usize));
         let bytes = |size| tours + in_windows as u64 * SearchParameters::eax(size).bytes_per_node();
         let fits = |size| {
             let purpose = format_args!("solving {} cities on {workers} thread(s)", problem.len());
@@ -59,9 +60,7 @@ impl Outline {
         };
         // An effort must give the same tour everywhere, but a time limit can make do with less.
         let (mut size, least) = match options.effort {
-            None if options.time_limit.is_some() => {
-                (useful_population(nodes).min(*POPULATIONS.end()), 8)
-            }
+            _ if options.is_open_ended() => (useful_population(nodes).min(*POPULATIONS.end()), 8),
             effort => {
                 (Schedule::of(effort.unwrap_or_default()).population(nodes, nodes), usize::MAX)
             }

@@ -50,20 +50,34 @@ fn the_papers_method_is_one_round() {
     );
 }
 
-#[test]
-fn ample_time_goes_to_ever_larger_tournaments() {
+/// Under a time limit: the phase and the population of each round that is planned for some work.
+fn filling(cities: usize) -> impl FnMut(f64) -> Vec<(&'static str, u32)> {
     let options = Options { time_limit: Some(1.0), ..Options::default() };
-    let problem = uniform(10_000);
+    let problem = uniform(cities);
     let instance = Instance::new(&problem, 0).unwrap().0;
     let mut planner =
-        Planner::new(&instance, 10_000, &options, Outline { largest_population: 240, share: 1.0 });
-    let mut fill = |work: f64| {
+        Planner::new(&instance, cities, &options, Outline { largest_population: 240, share: 1.0 });
+    move |work| {
         planner.rounds.clear();
         planner.fill(work);
-        Vec::from_iter(
-            planner.rounds.iter().map(|round| (round.phase(), round.parameters.population)),
-        )
-    };
+        planner.rounds.iter().map(|round| (round.phase(), round.parameters.population)).collect()
+    }
+}
+
+#[test]
+fn only_a_tour_with_borders_shares_its_time_among_passes() {
+    // A node of a population of 240 takes about 350 units of work, and one of 80 about 80.
+    assert_eq!(filling(60_000)(300.0 * 60_000.0), [("population", 240)]);
+    let mut fill = filling(100_000);
+    assert_eq!(fill(300.0 * 100_000.0)[1], ("population", 12));
+    let first = fill(300.0 * 100_000.0);
+    assert!(matches!(first[..], [("coarse", _), ("population", 70..=90), ("seams", _)]));
+    assert_eq!(fill(200.0 * 100_000.0), first);
+}
+
+#[test]
+fn ample_time_goes_to_ever_larger_tournaments() {
+    let mut fill = filling(10_000);
     assert_eq!(fill(1e9), [("population", 56)]);
     for (rivals, last) in [(56, 224), (84, 240)] {
         assert_eq!(
