@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -32,6 +33,12 @@ def best_known():
 @pytest.fixture
 def samples():
     return ROOT / "datasets" / "samples"
+
+
+@pytest.fixture(autouse=True, scope="session")
+def ctrl_c_raises():
+    """A background job starts with SIGINT ignored."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

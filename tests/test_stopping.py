@@ -40,7 +40,6 @@ def test_a_callbacks_exception_comes_through():
 
 
 def test_an_interrupt_keeps_the_tour_and_the_next_call_works():
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts without it
     with pytest.raises(KeyboardInterrupt) as caught:
         ct.solve(
             POINTS,
