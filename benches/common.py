@@ -7,11 +7,9 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import polars as pl
-
-T = TypeVar("T")
 
 ROOT = Path(__file__).resolve().parent.parent
 OUT = ROOT / "out"
