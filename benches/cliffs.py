@@ -18,10 +18,10 @@ from common import ROOT, count, show, timed
 sys.path.append(str(ROOT / "tests"))
 import families
 
-# In nodes: the exact solver, extra passes, large instances, the dense bound, a second
-# first tour, the population's budget, one window, and the number of greedy tours. A stroke or a
-# directed city is two nodes.
-THRESHOLDS = [10, 32, 150, 300, 1_000, 1_200, 5_000, 13_600, 37_700, 333_334]
+# In nodes: the exact solver, extra passes, large instances, the dense bound, a graph or vectors as
+# a matrix, a second first tour, the population's budget, one window, one window without positions,
+# and the number of greedy tours. A stroke or a directed city is two nodes.
+THRESHOLDS = [10, 32, 150, 300, 1_000, 1_200, 1_500, 5_000, 13_600, 37_700, 65_250, 333_334]
 MOST_IN_A_MATRIX = 3_000
 TIME_JUMP, GAP_JUMP = 2.5, 1.0
 
@@ -35,11 +35,29 @@ def bounded(solve: Callable[..., ct.Result], *args: Any, **options: Any) -> tupl
     return result.length, bound, seconds
 
 
-def strokes(starts: np.ndarray, ends: np.ndarray, **options: Any) -> tuple[float, ...]:
-    """Strokes have no quick bound. A second run, from the first one's tour, stands in for it."""
-    result, seconds = timed(partial(ct.solve_strokes, starts, ends, **options))
-    again = ct.solve_strokes(starts, ends, initial=result, seed=1, **options)
-    return result.length, again.length, seconds
+def repeated(solve: Callable[..., ct.Result], *args: Any, **options: Any) -> tuple[float, ...]:
+    """Where there is no quick bound, a second run from the first one's tour stands in for it."""
+    result, seconds = timed(partial(solve, *args, **options))
+    return result.length, solve(*args, initial=result, seed=1, **options).length, seconds
+
+
+def shared(points: np.ndarray, salesmen: int, **options: Any) -> tuple[float, ...]:
+    """An even share of one tour stands in for a bound on the longest route."""
+    plan, seconds = timed(partial(ct.solve_routes, points, salesmen, **options))
+    return plan.longest, ct.solve(points, **options).length / salesmen, seconds
+
+
+def without_positions(size: int) -> Iterator[tuple[str, Run]]:
+    judged = bounded if size <= MOST_IN_A_MATRIX else repeated
+    rows = families.embeddings(size, 64)
+    for metric, values in (("cosine", rows), ("hamming", rows > 0)):
+        yield (
+            f"vectors, {metric}",
+            lambda n, v=values, m=metric, **o: judged(ct.solve, v[:n], metric=m, **o),
+        )
+    for name, one_way in (("roads", 0), ("roads, one-way", 0.15)):
+        graph = families.roads(max(10 * size, 1_000), one_way=one_way)[0]
+        yield name, lambda n, g=graph, **o: judged(ct.solve_graph, g, range(n), **o)
 
 
 def kinds(size: int) -> Iterator[tuple[str, Run]]:
@@ -61,11 +79,15 @@ def kinds(size: int) -> Iterator[tuple[str, Run]]:
             a, b = family(size)
             yield (
                 family.__name__ + ("" if flip else ", no flips"),
-                lambda n, a=a, b=b, flip=flip, **o: strokes(a[:n], b[:n], reversible=flip, **o),
+                lambda n, a=a, b=b, flip=flip, **o: repeated(
+                    ct.solve_strokes, a[:n], b[:n], reversible=flip, **o
+                ),
             )
     for family in families.MATRICES if size <= MOST_IN_A_MATRIX else []:
         costs = family(size)
         yield family.__name__, lambda n, c=costs, **o: bounded(ct.solve_matrix, c[:n, :n], **o)
+    yield "5 salesmen", lambda n, **o: shared(families.square(size)[:n], 5, **o)
+    yield from without_positions(size)
 
 
 def main() -> None:

@@ -4,6 +4,8 @@ python benches/width.py 1e5
 """
 
 import argparse
+import json
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -13,10 +15,13 @@ from typing import Any
 import claec_tsp as ct
 import numpy as np
 import polars as pl
-from common import COMMAND, count, process, show, timed
+from common import COMMAND, ROOT, count, process, show, timed
+
+sys.path.append(str(ROOT / "tests"))
+import families
 
 Case = tuple[str, list[Any], Callable[[], Any]]
-"""A name, the command's arguments, and the same work in Python."""
+"""A name, the command's arguments if it can do the work, and the same work in Python."""
 
 
 def solving(name: str, path: Path, values: Any, solve: Callable[..., Any], *flags: Any) -> Case:
@@ -53,6 +58,51 @@ def kinds(n: int, folder: Path) -> Iterator[Case]:
     yield "lower bound", ["bound", path], partial(ct.lower_bound, plane)
 
 
+def sources(n: int, folder: Path) -> Iterator[Case]:
+    """Costs and routes that are dearer than plain points. They have n / 10 cities."""
+    rng, path, n = np.random.default_rng(n), folder / "source.npy", n // 10
+    plane = rng.random((n, 2))
+    yield solving("plain points", path, plane, partial(ct.solve, plane))
+    share = partial(ct.solve_routes, plane, 20)
+    yield solving("20 salesmen", path, plane, share, "--salesmen", 20)
+    for name, rows, metric in (
+        ("64 dimensions", families.embeddings(n, 64, n), "cosine"),
+        ("5 dimensions", rng.random((n, 5)), "euclidean"),
+        ("64 bits", (families.embeddings(n, 64, n) > 0).astype(np.float32), "hamming"),
+    ):
+        yield solving(name, path, rows, partial(ct.solve, rows, metric=metric), "--metric", metric)
+    graph = families.roads(5 * n, n)[0].tocoo()
+    stops = rng.choice(graph.shape[0], n, replace=False)
+    edges, listed = folder / "edges.csv", folder / "stops.txt"
+    pl.DataFrame({"from": graph.row, "to": graph.col, "seconds": graph.data}).write_csv(edges)
+    np.savetxt(listed, stops, "%d")
+    driving = ["solve", edges, "--stops", listed, "--effort", "fast"]
+    yield "stops on roads", driving, partial(ct.solve_graph, graph, stops, effort="fast")
+    ring = np.exp(2j * np.pi * (np.arange(13) % 12) / 12) / n**0.5
+    rings = list((plane @ [1, 1j])[:, None] + rng.random((n, 1)) * ring)
+    yield "closed contours", [], partial(ct.solve_contours, rings, effort="fast")
+
+
+def maps(n: int, folder: Path) -> Iterator[Case]:
+    """Files of n / 10 named places, and a router's answer with 10 n entries."""
+    rng, side, n = np.random.default_rng(n), int((10 * n) ** 0.5), n // 10
+    places = pl.DataFrame((rng.random((n, 2)) + np.array([52, 4])).round(6), ["lat", "lon"])
+    places = places.with_columns(name=pl.format("stop {}", pl.int_range(n)))
+    places.write_csv(source := folder / "source.csv")
+    places.to_pandas().to_excel(folder / "map.xlsx", index=False)
+    result = ct.solve(places, effort="fast")
+    result.save(order := folder / "order.npy")
+    for path in (folder / f"map{ending}" for ending in (".geojson", ".gpx", ".parquet")):
+        writing = ["solve", source, "--time-limit", 0, "-o", path]
+        yield f"write {path.name}", writing, partial(result.save, path)
+    for path in sorted(folder.glob("map.*")):
+        yield f"read {path.name}", ["check", path, order], partial(ct.read, path)
+    durations = (1000 * rng.random((side, side))).round(1).tolist()
+    (path := folder / "router.json").write_text(json.dumps({"durations": durations}))
+    np.save(order, np.arange(side))
+    yield f"read {path.name}", ["check", path, order], partial(ct.read, path)
+
+
 def formats(n: int, folder: Path) -> Iterator[Case]:
     """Reading is timed in Python alone. The command's `check` also reads and measures a tour."""
     points = np.random.default_rng(n).random((n, 2)) * 1000
@@ -86,9 +136,11 @@ def measure(cases: Callable[[int, Path], Iterator[Case]], n: int, repeats: int) 
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         for name, arguments, call in cases(n, Path(folder)):
-            runs = [process(COMMAND, *arguments)[1] for _ in range(repeats)]
-            row = {"case": name, "command s": min(run["seconds"] for run in runs)}
-            row["MB"], row["Python s"] = runs[0]["bytes"] / 1e6, min(timed(call)[1] for _ in runs)
+            row = {"case": name, "Python s": min(timed(call)[1] for _ in range(repeats))}
+            if arguments:
+                runs = [process(COMMAND, *arguments)[1] for _ in range(repeats)]
+                row["command s"] = min(run["seconds"] for run in runs)
+                row["MB"] = runs[0]["bytes"] / 1e6
             if (file := Path(folder, name.split()[-1])).exists():
                 row["MB/s"] = file.stat().st_size / 1e6 / row["Python s"]
             rows.append(row)
@@ -96,16 +148,16 @@ def measure(cases: Callable[[int, Path], Iterator[Case]], n: int, repeats: int) 
 
 
 def main() -> None:
+    groups = {cases.__name__: cases for cases in (kinds, sources, formats, maps)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cities", type=count)
-    parser.add_argument("--only", choices=["kinds", "formats"])
+    parser.add_argument("--only", nargs="+", choices=groups, default=groups)
     parser.add_argument("--repeats", type=int, default=2, help="the quickest counts")
     args = parser.parse_args()
-    for cases in (kinds, formats):
-        if args.only in (None, cases.__name__):
-            small, large = (measure(cases, args.cities * k, args.repeats) for k in (1, 10))
-            growing = ("command s", "Python s", "MB")
-            show(large.with_columns((large[c] / small[c]).alias(f"{c}: growth") for c in growing))
+    for name in args.only:
+        small, large = (measure(groups[name], args.cities * k, args.repeats) for k in (1, 10))
+        growing = ("command s", "Python s", "MB")
+        show(large.with_columns((large[c] / small[c]).alias(f"{c}: growth") for c in growing))
 
 
 if __name__ == "__main__":
