@@ -27,9 +27,10 @@ use self::tabu::Tabu;
 use crate::claec::beats;
 use crate::{ClaEc, Result, State, Variable, mix, require};
 
-/// The generations in a cycle, at least. The lattice and each partner have one, but whichever found the
-/// best string has the rest, and never fewer than two.
-const TURNS: usize = 4;
+/// The lattice and each partner have one generation in a cycle. Whichever found the best string has
+/// at least so many, and more if the cycle would be shorter than [`CYCLE`].
+const LEADERS_TURNS: usize = 2;
+const CYCLE: usize = 4;
 /// The lattice has slowed down once so many strings, and two for each bit, have not gained.
 const SLOWED: usize = 300;
 /// Each cell's first chance of a 1. Good strings are often mostly one bit, as when a few features are
@@ -91,7 +92,7 @@ impl Adaptation {
     /// The partner whose turn it is. The lattice always opens, since it holds any string to start from.
     fn at_turn(&self) -> Option<usize> {
         let all = [None].into_iter().chain((0..self.partners.len()).map(Some));
-        match self.turn % TURNS.max(self.partners.len() + 2) {
+        match self.turn % CYCLE.max(self.partners.len() + LEADERS_TURNS) {
             _ if self.turn == 0 || !self.has_begun => None,
             place => all.filter(|&one| one != self.leader).nth(place).unwrap_or(self.leader),
         }

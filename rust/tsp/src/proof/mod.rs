@@ -21,7 +21,6 @@ use std::sync::{Arc, Mutex};
 
 use self::cut::Cut;
 use self::graph::{Exact, Graph};
-
 use self::subproblem::{Context, Subproblem};
 use crate::reduction::Instance;
 use crate::support::par;

@@ -106,6 +106,10 @@ impl Relaxation {
         }
     }
 
+    pub fn cuts(&self) -> Vec<Arc<Cut>> {
+        self.rows.iter().map(|row| row.cut.clone()).collect()
+    }
+
     /// Ages the cuts that the latest solve did not need, and drops the oldest.
     pub fn retire_cuts(&mut self, at_once: bool) {
         let mut keep = vec![true; self.nodes];

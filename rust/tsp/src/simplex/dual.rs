@@ -9,7 +9,6 @@ use std::sync::Arc;
 use super::factor::Factor;
 use super::vector::{TINY, Vector};
 use super::{Program, Status};
-
 use crate::support::lists::Lists;
 use crate::support::stop::Stop;
 

@@ -18,17 +18,20 @@ use crate::support::stop::StopReason;
 const MOST_NODES: usize = 20_000;
 /// Peak memory of the linear programs and their cuts, beside the open subproblems.
 const BYTES_PER_NODE: usize = 20_000;
+/// Up to this many nodes, most proofs take no longer than the search.
+const CHEAP_NODES: usize = 150;
 /// At the default effort, and four times as many at each higher one. They prove most tours of 100 cities.
 const CHEAP_PIVOTS: usize = 3_000;
 /// Seconds between two reports of the bound alone.
 const REPORT_INTERVAL: f64 = 0.5;
 
-/// The pivots to spend on a proof that nobody asked for. Up to about 150 nodes, most proofs take no
-/// longer than the search, and they mend the few tours that it leaves too long.
+/// The pivots to spend on a proof that nobody asked for. It mends the few small tours that the search
+/// leaves too long.
 pub fn cheap_work(problem: &Problem, options: &Options) -> Option<usize> {
     let effort = options.effort.or(options.time_limit.is_none().then(Effort::default))?;
     let is_wanted = !options.exact && options.method == Method::Auto && effort > Effort::Fast;
-    (is_wanted && problem.nodes() <= 150).then(|| CHEAP_PIVOTS << (2 * (effort as usize - 1)))
+    (is_wanted && problem.nodes() <= CHEAP_NODES)
+        .then(|| CHEAP_PIVOTS << (2 * (effort as usize - 1)))
 }
 
 pub fn check(problem: &Problem, threads: usize) -> Result<()> {

@@ -17,7 +17,6 @@ use crate::model::route::Route;
 use crate::model::solution::Solution;
 use crate::runtime::control::{Control, Run};
 use crate::support::error::{Error, Result, require};
-
 use crate::support::stop::{Stop, StopReason};
 use crate::support::{memory, par};
 
@@ -48,6 +47,7 @@ enum Origin {
 }
 
 /// A run of annealing, and then perhaps the one search on each route.
+#[derive(Clone, Copy)]
 struct Stage {
     origin: Origin,
     /// Of the work of an effort.
@@ -69,12 +69,18 @@ const SOFT: [Stage; 4] = [
 
 /// Firm routes change little, so they are ordered only once, beforehand. A last stage without softness
 /// would make them uneven again, for a total that is hardly shorter.
-#[rustfmt::skip]
-const FIRM: [Stage; 3] = [
-    Stage { origin: Origin::Latest, share: 0.58, temperature: [0.35, 0.09],  softness: Some([1.5e-3, 2e-4]), orders_from: None },
-    Stage { origin: Origin::Latest, share: 0.27, temperature: [0.10, 0.01],  softness: Some([2e-4, 3e-5]),   orders_from: None },
-    Stage { origin: Origin::Latest, share: 0.11, temperature: [0.02, 0.002], softness: Some([3e-5, 5e-7]),   orders_from: None },
-];
+const FIRM: [Stage; 3] = [SOFT[0].firm(), SOFT[1].firm(), SOFT[2].firm()];
+
+impl Stage {
+    /// The same stage with a hundredth of the softness.
+    const fn firm(self) -> Self {
+        let softness = match self.softness {
+            Some([first, last]) => Some([first / 100.0, last / 100.0]),
+            None => None,
+        };
+        Self { origin: Origin::Latest, softness, orders_from: None, ..self }
+    }
+}
 
 /// Shares the cities among the route's salesmen, who all leave from its start, so that the longest
 /// route is as short as it can be; and then the total.

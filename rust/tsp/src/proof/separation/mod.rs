@@ -17,7 +17,6 @@ use self::support::EPSILON;
 pub use self::support::Support;
 use self::tightening::Tightener;
 use super::cut::{Cut, Role};
-
 use crate::support::par;
 use crate::support::union_find::UnionFind;
 
@@ -26,6 +25,9 @@ const NOISE: f64 = 0.05;
 
 /// Below this many nodes in the shrunk graph, a further round costs less than a thorough look.
 const SMALL: usize = 80;
+
+/// A cut from the pool that is violated by less would hardly raise the bound.
+const LEAST_VIOLATION: f64 = 0.01;
 
 /// Violated subtour inequalities. If there is any, at least one is found.
 pub fn subtours(support: &Support) -> Vec<Arc<Cut>> {
@@ -63,7 +65,7 @@ fn tightened(graph: &Support, cuts: &[&Cut], most: usize, seed: u64) -> Vec<Cut>
 fn from_pool(support: &Support, pool: &[Arc<Cut>], most: usize) -> Vec<Arc<Cut>> {
     let roles = &mut vec![Role::default(); support.len()];
     let judged = pool.iter().map(|cut| (support.violation(cut, roles), cut));
-    let mut violated: Vec<_> = judged.filter(|cut| cut.0 > 0.01).collect();
+    let mut violated: Vec<_> = judged.filter(|cut| cut.0 > LEAST_VIOLATION).collect();
     violated.sort_by(|a, b| b.0.total_cmp(&a.0));
     violated.into_iter().take(most).map(|cut| cut.1.clone()).collect()
 }

@@ -11,6 +11,9 @@ const LISTED_PER_NODE: usize = 300;
 /// An edge leaves a crowded linear program if its reduced cost is above this many usual edges.
 const DEAR: f64 = 1.0;
 
+/// With a gap of more usual edges than this, too many edges would be left for a list to be worth trying.
+const NARROW_GAP: f64 = 4.0;
+
 impl Subproblem {
     /// Raises the exact bound. Settles each edge whose reduced cost exceeds the gap, and swaps the
     /// linear program's dearest edges for those that it lacks. Returns whether it lacked any.
@@ -34,7 +37,7 @@ impl Subproblem {
             None => prices.scan(&relaxation.edges, limit, LISTED_PER_NODE, stop),
         };
         // The gap is only known after the scan. A scan to twice what is known of it mostly reaches it.
-        let is_narrow = graph.relaxed_of_exact(cutoff - inside) < 4.0;
+        let is_narrow = graph.relaxed_of_exact(cutoff - inside) < NARROW_GAP;
         let limit =
             if is_narrow || self.outside.is_some() { (2 * (cutoff - inside)).max(0) } else { 0 };
         let Some(mut found) = scan(limit) else { return false };

@@ -6,7 +6,6 @@ mod edges;
 use std::sync::Arc;
 
 use super::branching;
-
 use super::cut::Cut;
 use super::graph::{Edge, Exact, Graph};
 use super::relaxation::Relaxation;
@@ -22,6 +21,8 @@ const PRICING_INTERVAL: usize = 3;
 /// serve the whole tree.
 const STALL_AT_ROOT: (usize, f64) = (8, 0.03);
 const STALL_BELOW: (usize, f64) = (2, 0.1);
+/// A subproblem that finds nothing to branch on is given up after so many rounds of cuts.
+const MOST_ROUNDS: usize = 10_000;
 
 #[derive(Clone)]
 pub struct Subproblem {
@@ -95,14 +96,10 @@ impl Subproblem {
             let cuts =
                 if is_open { self.separate(&support, solved.value, context) } else { vec![] };
             let edges = self.relaxation.edges.clone();
-            let mut has_grown = false;
-            if cuts.is_empty()
-                || round % PRICING_INTERVAL == 0
-                || (self.outside.is_none() && turn.pivots - before > 100 + graph.len() / 10)
-                || self.values.len() == 1 && self.depth == 0
-            {
-                has_grown = self.price(&solved.duals, is_feasible, context);
-            }
+            let was_long = self.outside.is_none() && turn.pivots - before > 100 + graph.len() / 10;
+            let is_first = self.values.len() == 1 && self.depth == 0;
+            let is_due = cuts.is_empty() || round % PRICING_INTERVAL == 0 || was_long || is_first;
+            let has_grown = is_due && self.price(&solved.duals, is_feasible, context);
             if self.bound >= context.cutoff {
                 return turn;
             }
@@ -118,7 +115,7 @@ impl Subproblem {
                     break;
                 }
             } else if is_open {
-                turn.cuts = self.relaxation.rows.iter().map(|row| row.cut.clone()).collect();
+                turn.cuts = self.relaxation.cuts();
                 return self.branch(&support, context, turn);
             } else if !self.relaxation.remove_perturbation(graph)
                 && (is_feasible || !std::mem::take(&mut early_cutoff))
@@ -126,7 +123,7 @@ impl Subproblem {
                 return self.branch_blindly(&edges, &solved.solution, tour, turn);
             }
         }
-        turn.cuts = self.relaxation.rows.iter().map(|row| row.cut.clone()).collect();
+        turn.cuts = self.relaxation.cuts();
         turn.open.push(self);
         turn
     }
@@ -146,7 +143,8 @@ impl Subproblem {
         solved
     }
 
-    /// Violated cuts; but none, if there is an edge to branch on and the latest rounds have closed little of the gap.
+    /// Violated cuts; but none, if there is an edge to branch on and the latest rounds have closed
+    /// little of the gap.
     fn separate(&mut self, support: &Support, value: f64, context: Context) -> Vec<Arc<Cut>> {
         let gap = context.graph.objective(context.cutoff) - value;
         let (rounds, share) = if self.depth == 0 { STALL_AT_ROOT } else { STALL_BELOW };
@@ -179,7 +177,7 @@ impl Subproblem {
             &mut turn.pivots,
         ) {
             Some(variable) => self.split(variable, turn),
-            None if self.values.len() > 10_000 => Turn { abandoned: Some(self.bound), ..turn },
+            None if self.values.len() > MOST_ROUNDS => Turn { abandoned: Some(self.bound), ..turn },
             None => Turn { open: vec![self], ..turn },
         }
     }

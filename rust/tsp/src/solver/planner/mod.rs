@@ -23,10 +23,8 @@ use crate::decomposition::round::{Clustering, Merge, Round};
 use crate::decomposition::scope::Scope;
 use crate::geometry::art::OVERSIZE;
 use crate::model::options::{Effort, Method, Options};
-
 use crate::reduction::Instance;
 use crate::search::parameters::SearchParameters;
-
 use crate::support::node::MAX_NODES;
 use crate::support::stop::Stop;
 
@@ -69,6 +67,16 @@ const SEAMS: Scope = Scope::Seams(6.0);
 /// The share of the length that a round over the longest edges must gain to be tried again over more.
 const WORTH_WIDENING: f64 = 0.001;
 
+/// What a run under a time limit is spending its time on.
+#[derive(Clone, Copy)]
+enum Phase {
+    Opening,
+    /// Plain passes; and their largest population, once the time has been shared among them.
+    Passes(Option<usize>),
+    /// Tournaments, and the population of the next one's rivals.
+    Tournaments(usize),
+}
+
 pub struct Planner {
     nodes: usize,
     /// Whether ART cuts the tour into windows; or else a neighbour graph does, if it is too long for one.
@@ -81,11 +89,7 @@ pub struct Planner {
     rounds: VecDeque<Round>,
     /// Whether to add passes for as long as there is time.
     open_ended: bool,
-    /// Under a time limit: whether any pass was planned yet, and the largest population of a plain one.
-    has_filled: bool,
-    largest_pass: Option<usize>,
-    /// Once tournaments have begun under a time limit, the population of the next one's rivals.
-    next_rivals: Option<usize>,
+    phase: Phase,
     work_done: f64,
     /// The work done and the seconds left when the latest pass was planned.
     mark: Option<(f64, f64)>,
@@ -108,9 +112,7 @@ impl Planner {
             outline,
             rounds: VecDeque::new(),
             open_ended: false,
-            has_filled: false,
-            largest_pass: None,
-            next_rivals: None,
+            phase: Phase::Opening,
             work_done: 0.0,
             mark: None,
             cities: match instance.is_spatial() || instance.is_sparse() {
@@ -259,26 +261,24 @@ impl Planner {
         self.rounds.iter().map(|round| cost_model::work(round, self.nodes)).sum()
     }
 
-    /// Plans a tournament with as many rivals of this size as fit the work, if at least two do.
-    fn fit_tournament(&mut self, population: usize, affordable: f64) -> bool {
-        for rivals in (2..=RIVALS).rev() {
-            self.tournament(rivals, population);
-            if self.work_left() <= affordable {
-                return true;
-            }
-            self.rounds.clear();
-        }
-        false
+    /// The work of the rounds that `plan` would add to an empty plan.
+    fn work_of(&mut self, plan: impl FnOnce(&mut Self)) -> f64 {
+        plan(self);
+        let work = self.work_left();
+        self.rounds.clear();
+        work
+    }
+
+    /// The most rivals of this population whose tournament fits the work, if at least two do.
+    fn fitting_rivals(&mut self, population: usize, affordable: f64) -> Option<usize> {
+        (2..=RIVALS)
+            .rfind(|&rivals| self.work_of(|plan| plan.tournament(rivals, population)) <= affordable)
     }
 
     /// The largest population up to `most` whose pass fits the work.
     fn fitting_population(&mut self, most: usize, affordable: f64) -> Option<usize> {
-        (*POPULATIONS.start()..=most).rev().step_by(2).find(|&population| {
-            self.pass(population);
-            let work = self.work_left();
-            self.rounds.clear();
-            work <= affordable
-        })
+        let mut populations = (*POPULATIONS.start()..=most).rev().step_by(2);
+        populations.find(|&population| self.work_of(|plan| plan.pass(population)) <= affordable)
     }
 
     /// The population of up to [`PASSES`] thorough passes that share the work.
@@ -290,39 +290,41 @@ impl Planner {
             .find(|&population| population >= THOROUGH)
     }
 
-    /// Plans what may finish in the work that there is time for. With little, that is one pass, and
-    /// with more a few. With much, it is one pass and then tournaments of ever larger populations.
+    /// Plans what may finish in the work that there is time for. With little, that is one pass. With
+    /// more, it is a quick pass and a few thorough ones. With much, tournaments of ever larger
+    /// populations follow the first of those.
     fn fill(&mut self, affordable: f64) {
         let mut most = self.outline.largest_population;
         let first = rival_population(self.nodes).min(most);
         let has_borders = !self.searching(Scope::All, most).is_one_window(self.nodes);
-        if !std::mem::replace(&mut self.has_filled, true)
-            && has_borders
-            && self.fitting_population(most, OVERBOOKING * affordable) >= Some(THOROUGH)
-        {
-            return self.pass(SCOUTING);
+        if let Phase::Opening = self.phase {
+            self.phase = Phase::Passes(None);
+            if has_borders
+                && self.fitting_population(most, OVERBOOKING * affordable) >= Some(THOROUGH)
+            {
+                return self.pass(SCOUTING);
+            }
         }
-        let next_rivals = self.next_rivals;
-        match next_rivals {
+        let phase = self.phase;
+        match phase {
             _ if self.method == Method::ChainedLk => {}
-            None if self.fit_tournament(first, affordable / 1.5) => {
-                self.rounds.clear();
-                (self.next_rivals, most) = (Some(first), first);
-            }
-            None if has_borders => {
-                let shared = self.largest_pass.or_else(|| self.shared_population(affordable));
-                most = *self.largest_pass.insert(shared.unwrap_or(most));
-            }
-            None => {}
-            Some(size) => {
-                self.next_rivals = Some((size * 3 / 2).min(most));
-                if [size, first, first / 2]
-                    .into_iter()
-                    .any(|size| self.fit_tournament(size, affordable))
-                {
-                    return;
+            Phase::Tournaments(size) => {
+                self.phase = Phase::Tournaments((size * 3 / 2).min(most));
+                for size in [size, first, first / 2] {
+                    if let Some(rivals) = self.fitting_rivals(size, affordable) {
+                        return self.tournament(rivals, size);
+                    }
                 }
             }
+            _ if self.fitting_rivals(first, affordable / 1.5).is_some() => {
+                (self.phase, most) = (Phase::Tournaments(first), first);
+            }
+            Phase::Passes(Some(shared)) => most = shared,
+            _ if has_borders => {
+                most = self.shared_population(affordable).unwrap_or(most);
+                self.phase = Phase::Passes(Some(most));
+            }
+            _ => {}
         }
         if let Some(population) = self.fitting_population(most, OVERBOOKING * affordable) {
             return self.pass(population);

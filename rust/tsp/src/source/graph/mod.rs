@@ -10,7 +10,7 @@ pub use self::network::Arc;
 use self::network::Network;
 use super::Site;
 use super::sparse::{Care, Implicit, Index, Query};
-use crate::support::error::{Result, require};
+use crate::support::error::{Error, Result, require};
 use crate::support::lists::Lists;
 use crate::support::stop::Stop;
 use crate::support::{memory, par};
@@ -92,11 +92,10 @@ impl Graph {
         }
         let repeated = graph.stops_at.iter().find(|stops| stops.len() > 1).filter(|_| !revisit);
         if let Some(&[site, ..]) = repeated {
-            require!(
-                false,
+            return Err(Error::Invalid(format!(
                 "stop {} stands twice, but each node is to be passed once",
                 graph.name(site)
-            );
+            )));
         }
         Ok(graph)
     }
@@ -137,7 +136,7 @@ impl Graph {
     pub(crate) fn check_reachable(&self, is_path: bool) -> Result<()> {
         let apart = || self.unreached(&[false, true]).map(|to| [0, to]);
         match self.gap.and_then(|gap| if is_path { apart() } else { Some(gap) }) {
-            Some([from, to]) => Err(crate::Error::NoTourExists(format!(
+            Some([from, to]) => Err(Error::NoTourExists(format!(
                 "stop {} cannot be reached from stop {}",
                 self.name(to),
                 self.name(from)

@@ -12,7 +12,7 @@ use super::Site;
 use super::points::{MAX_CITIES, MAX_COORDINATE};
 use super::sparse::{Care, Implicit, Index};
 use crate::geometry::metric::{Metric, Norm, Rounding};
-use crate::support::error::{Result, require};
+use crate::support::error::{Error, Result, require};
 use crate::support::memory;
 use crate::support::numbers::{Numbers, widen, with_numbers};
 use crate::support::stop::Stop;
@@ -58,12 +58,11 @@ impl Vectors {
             let sizes = || values.iter().map(|&value| widen(value).abs());
             if !sizes().fold(true, |all, size| all & (size <= limit)) {
                 let column = sizes().take_while(|&size| size <= limit).count();
-                require!(
-                    false,
+                return Err(Error::Invalid(format!(
                     "points: row {row}, column {column} is {:?}; coordinates must be finite and \
                      within ±{limit:e}",
                     values[column]
-                );
+                )));
             }
             if norm == Norm::Cosine {
                 factors.push(kernels::distance(Norm::Euclidean, [values; 2], [1.0, 0.0]).recip());
