@@ -6,7 +6,7 @@ import time
 import claec_tsp as ct
 import numpy as np
 from common import count, show
-from distributed import Client, LocalCluster
+from distributed import Client, SubprocessCluster
 
 
 def main() -> None:
@@ -22,11 +22,10 @@ def main() -> None:
         "host": "127.0.0.1",
         "dashboard_address": None,
     }
-    with Client(args.scheduler or LocalCluster(**local)) as client:
+    with Client(args.scheduler or SubprocessCluster(**local)) as client:
         for effort in args.efforts:
             began = time.process_time()
             result = ct.solve(points, effort=effort, executor=client)
-            # A local cluster's scheduler runs in this process, and so counts too.
             feeding = 1e6 * (time.process_time() - began) / args.cities
             rows.append({"effort": effort, "seconds": result.seconds, "CPU µs a city": feeding})
     show(rows, 2)

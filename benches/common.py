@@ -28,17 +28,13 @@ def instance(name: str) -> Path:
         sys.exit(f"{name} was not found; set CLAEC_TSP_DATASETS as docs/datasets.md says")
     OUT.mkdir(exist_ok=True)
     path, cities = OUT / f"{name}.tsp", row["cities"][0]
-    if not path.exists():
-        process(
-            COMMAND,
-            "generate",
-            "uniform" if name[0] == "E" else "clustered",
-            cities,
-            "--seed",
-            cities,
-            "-o",
-            path,
-        )
+    layout = "uniform" if name[0] == "E" else "clustered"
+    return path if path.exists() else generate(layout, cities, path)
+
+
+def generate(layout: str, cities: int, path: Path, *options: Any) -> Path:
+    """Writes random points, seeded as the DIMACS instances are."""
+    process(COMMAND, "generate", layout, cities, "--seed", cities, "-o", path, *options)
     return path
 
 

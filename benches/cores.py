@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from common import COMMAND, count, process, show
+from common import COMMAND, count, generate, show
 
 INTERVAL = 0.25
 """Seconds. Shorter ones see the scheduler's turns, and longer ones hide short serial steps."""
@@ -50,7 +50,7 @@ def main() -> None:
     for cities in args.sizes:
         with tempfile.TemporaryDirectory() as folder:
             points, tour = Path(folder, "points.npy"), Path(folder, "tour.npy")
-            process(COMMAND, "generate", "uniform", cities, "--dtype", "float32", "-o", points)
+            generate("uniform", cities, points, "--dtype", "float32")
             for threads in args.threads:
                 options = ("--effort", args.effort, "--threads", threads, "-o", tour)
                 work, path = work_and_path(COMMAND, "solve", points, *options)

@@ -4,10 +4,19 @@ The limit is a little over the effort's mean time. Both run in Python, on the sa
 """
 
 import argparse
+from typing import Any
 
 import claec_tsp as ct
 import numpy as np
 from common import BEST, instance, show
+
+
+def means(name: str, seeds: int, **options: Any) -> tuple[float, float]:
+    """The mean gap, and the mean seconds."""
+    problem = ct.read(instance(name))
+    runs = [ct.solve(problem, seed=seed, **options) for seed in range(seeds)]
+    gap = 100 * (np.mean([run.length for run in runs]) / BEST[name] - 1)
+    return float(gap), float(np.mean([run.seconds for run in runs]))
 
 
 def main() -> None:
@@ -20,16 +29,12 @@ def main() -> None:
 
     rows = []
     for name in args.instances:
-        problem = ct.read(instance(name))
-
-        def means(**options: object) -> tuple[float, float]:
-            runs = [ct.solve(problem, seed=seed, **options) for seed in range(args.seeds)]  # noqa: B023
-            gaps = [100 * (run.length / BEST[name] - 1) for run in runs]  # noqa: B023
-            return float(np.mean(gaps)), float(np.mean([run.seconds for run in runs]))
-
         for effort in args.efforts:
-            gap, seconds = means(effort=effort)
-            limited = {f"gap at {m:g}×": means(time_limit=m * seconds)[0] for m in args.margins}
+            gap, seconds = means(name, args.seeds, effort=effort)
+            limited = {
+                f"gap at {margin:g}×": means(name, args.seeds, time_limit=margin * seconds)[0]
+                for margin in args.margins
+            }
             rows.append(
                 {"instance": name, "effort": effort, "seconds": seconds, "gap": gap, **limited}
             )

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from common import count, process, show
+from common import count, generate, process, show
 
 PROGRAMS = Path(sys.executable).parent
 HUB, *WORKERS = (f"claec-{os.getpid()}-{name}" for name in ("hub", "a", "b"))
@@ -71,8 +71,7 @@ def main() -> None:
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         points, local, remote = (Path(folder, f"{name}.npy") for name in ("at", "local", "remote"))
-        making = ("generate", "uniform", args.cities, "--dtype", "float32", "-o", points)
-        process(PROGRAMS / "claec-tsp", *making)
+        generate("uniform", args.cities, points, "--dtype", "float32")
         stack.enter_context(network(args.megabits))
         rows = [{"run": "local", "seconds": (usual := solve(points, local))}]
         stack.enter_context(dask(HUB, "scheduler", "--host", "10.99.0.1"))

@@ -1,4 +1,4 @@
-"""Time, memory and gap of the command on uniform points: python benches/scale.py 1e6 25e6"""
+"""Time, memory and gap of the command on random points: python benches/scale.py 1e6 25e6"""
 
 import argparse
 import json
@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from common import COMMAND, KNOWN, count, ours, process, show
+from common import COMMAND, KNOWN, count, generate, ours, process, show
 
 BLOCK = 1 << 20
 
@@ -36,17 +36,17 @@ def measure(points: Path, tour: Path) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="+", type=count)
-    parser.add_argument("--format", choices=["tsp", "npy"], default="tsp", help=".npy is float32")
+    parser.add_argument("--format", choices=["tsp", "npy"], default="tsp")
+    parser.add_argument("--dtype", default="float32", help="of a .npy file")
+    parser.add_argument("--layout", choices=["uniform", "clustered"], default="uniform")
     parser.add_argument("--bound", action="store_true", help="time the lower bound instead")
     args, options = parser.parse_known_args()
     rows = []
     for cities in args.sizes:
         with tempfile.TemporaryDirectory() as folder:
             problem = Path(folder, f"problem.{args.format}")
-            single = ["--dtype", "float32"] if args.format == "npy" else []
-            process(
-                COMMAND, "generate", "uniform", cities, "--seed", cities, *single, "-o", problem
-            )
+            number_type = ["--dtype", args.dtype] if args.format == "npy" else []
+            generate(args.layout, cities, problem, *number_type)
             tour = Path(folder, "tour.tour" if args.format == "tsp" else "tour.npy")
             if args.bound:
                 output, used = process(COMMAND, "bound", problem, "--metric", "EUC_2D", "--json")
@@ -57,12 +57,12 @@ def main() -> None:
                 )
                 assert args.format == "tsp" or measure(problem, tour) == run["length"]
         known = KNOWN.filter(set="dimacs", cities=cities)["best_known"]
-        reference = max(known, default=estimated_optimum(cities))
+        gap = 100 * (run["length"] / max(known, default=estimated_optimum(cities)) - 1)
+        judged = {"gap %": gap, "over": "best known" if len(known) else "estimate"}
         rows.append(
             {
                 "cities": cities,
-                "gap %": 100 * (run["length"] / reference - 1),
-                "over": "best known" if len(known) else "estimate",
+                **(judged if args.layout == "uniform" else {"length": run["length"]}),
                 "seconds": run["seconds"],
                 "CPU µs a city": 1e6 * run["cpu"] / cities,
                 "bytes a city": run["bytes"] / cities,

@@ -15,7 +15,7 @@ from typing import Any
 import claec_tsp as ct
 import numpy as np
 import polars as pl
-from common import COMMAND, ROOT, count, process, show, timed
+from common import COMMAND, ROOT, count, generate, process, show, timed
 
 sys.path.append(str(ROOT / "tests"))
 import families
@@ -107,7 +107,7 @@ def formats(n: int, folder: Path) -> Iterator[Case]:
     """Reading is timed in Python alone. The command's `check` also reads and measures a tour."""
     points = np.random.default_rng(n).random((n, 2)) * 1000
     for ending in (".tsp", ".tsp.gz", ".csv", ".npy"):
-        process(COMMAND, "generate", "uniform", n, "-o", folder / f"whole{ending}")
+        generate("uniform", n, folder / f"whole{ending}")
     np.savetxt(folder / "real.csv", points, "%.6f", ",")
     np.savetxt(folder / "real.txt", points)
     named = pl.DataFrame(points.round(6), ["x", "y"]).select(
