@@ -1,34 +1,39 @@
 //! The points of GeoJSON (RFC 7946) and of GPX, each with its own fields.
 
+use std::rc::Rc;
+
 use claec_tsp_core::{Cities, Metric, Points};
 use csv::ByteRecord;
 use geojson::{Feature, GeoJson, GeometryValue};
 use serde_json::{Map, Value};
 
+use super::json::{Json, Members};
 use crate::column_types::ColumnType;
 use crate::error::{Result, invalid, require};
 use crate::input::{Input, Kind, ReadOptions};
 use crate::rows::Rows;
-use crate::stream::Stream;
 use crate::text::write_number;
 
-/// An easting or a longitude, a northing or a latitude, and the fields.
-type Place = ([f64; 2], Map<String, Value>);
+/// An easting or a longitude, a northing or a latitude, and the fields, which several may share.
+type Place = ([f64; 2], Rc<Map<String, Value>>);
 
-pub fn read_geojson(json: Value, options: &ReadOptions) -> Result<Input> {
+pub fn read_geojson(json: Json, members: &Members, options: &ReadOptions) -> Result<Input> {
     // Before RFC 7946, a file could name another coordinate system, and GDAL still writes that.
-    let system = json.pointer("/crs/properties/name").and_then(Value::as_str);
-    let on_globe = system.is_none_or(|name| {
+    let on_globe = members.tree("crs")?["properties"]["name"].as_str().is_none_or(|name| {
         ["CRS84", ":4326", ":4269", ":4258"].iter().any(|end| name.ends_with(end))
     });
-    let features =
-        match serde_json::from_value(json).map_err(|error| invalid!("not GeoJSON: {error}"))? {
-            GeoJson::FeatureCollection(all) => all.features,
-            GeoJson::Feature(feature) => vec![feature],
-            GeoJson::Geometry(geometry) => vec![geometry.into()],
-        };
+    let is_collection = members.tree("type")? == "FeatureCollection";
+    let features = members.get("features").filter(|_| is_collection).and_then(Json::items);
     let mut places = Vec::new();
-    for (number, Feature { id, geometry, properties, .. }) in features.into_iter().enumerate() {
+    for (number, feature) in features.unwrap_or(vec![json]).into_iter().enumerate() {
+        let parsed = serde_json::from_value(feature.tree()?).map_err(|error| {
+            invalid!("feature {number}, counted from 0, is not GeoJSON: {error}")
+        })?;
+        let Feature { id, geometry, properties, .. } = match parsed {
+            GeoJson::Feature(feature) => feature,
+            GeoJson::Geometry(geometry) => geometry.into(),
+            GeoJson::FeatureCollection(_) => Feature::default(),
+        };
         let mut fields = Map::from_iter(id.map(|id| ("id".into(), serde_json::json!(id))));
         fields.extend(properties.unwrap_or_default());
         let positions = match geometry.map(|geometry| geometry.value) {
@@ -44,6 +49,7 @@ pub fn read_geojson(json: Value, options: &ReadOptions) -> Result<Input> {
                 ));
             }
         };
+        let fields = Rc::new(fields);
         for position in positions {
             let &[x, y, ..] = position.as_slice() else {
                 return Err(invalid!("feature {number} has no coordinates"));
@@ -55,8 +61,8 @@ pub fn read_geojson(json: Value, options: &ReadOptions) -> Result<Input> {
 }
 
 /// The waypoints; without any, the points of the routes; and without those, of the tracks.
-pub fn read_gpx(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {
-    let file = gpx::read(std::io::BufReader::new(stream)).map_err(|error| {
+pub fn read_gpx(file: &[u8], options: &ReadOptions) -> Result<Input> {
+    let file = gpx::read(file).map_err(|error| {
         let cause = std::error::Error::source(&error).map(|cause| format!(": {cause}"));
         invalid!("not GPX: {error}{}", cause.unwrap_or_default())
     })?;
@@ -76,7 +82,8 @@ pub fn read_gpx(stream: Stream<'_>, options: &ReadOptions) -> Result<Input> {
             ("time", time),
         ];
         let texts = texts.into_iter().filter_map(|(name, text)| Some((name.into(), text?.into())));
-        (at, texts.chain(point.elevation.map(|height| ("ele".into(), height.into()))).collect())
+        let height = point.elevation.map(|height| ("ele".into(), height.into()));
+        (at, Rc::new(texts.chain(height).collect()))
     };
     of_places(&Vec::from_iter(points.into_iter().flatten().map(place)), true, options)
 }
@@ -106,7 +113,7 @@ fn of_places(places: &[Place], on_globe: bool, options: &ReadOptions) -> Result<
 /// A column for each field that any place has, and then the coordinates.
 fn table(places: &[Place], axes: [usize; 2], names: [&str; 2]) -> Result<Rows> {
     let mut fields = Map::new();
-    for (name, value) in places.iter().flat_map(|place| &place.1) {
+    for (name, value) in places.iter().flat_map(|place| &*place.1) {
         // One text makes a column text.
         let sample = fields.entry(name).or_insert(Value::Null);
         if !sample.is_string() && (sample.is_null() || !(value.is_number() || value.is_null())) {

@@ -4,6 +4,7 @@ mod batch;
 pub mod edges;
 mod foreign;
 pub mod graph;
+mod json;
 pub mod labelled;
 mod maps;
 pub mod router;
@@ -17,14 +18,15 @@ use std::path::Path;
 use claec_tsp_core::{Cities, Matrix, Metric, Vectors};
 use serde_json::Value;
 
+use self::json::Json;
 use crate::error::{Error, Result, invalid, require};
 use crate::input::{GraphOptions, Input, Kind, ReadOptions};
 use crate::rows::Rows;
 use crate::stream::{self, Content, Stream, Text};
 use crate::{npy, parquet};
 
-/// How many times its size a JSON file may take in memory.
-const JSON_GROWTH: u64 = 12;
+/// How many times its size a file of JSON or GPX may take in memory.
+const GROWTH: u64 = 12;
 
 /// Reads a file, or standard input for `-`. It gives up once `interrupted` says so.
 pub fn read(path: &Path, options: &ReadOptions, interrupted: &dyn Fn() -> bool) -> Result<Input> {
@@ -56,10 +58,10 @@ fn parse_file(stream: Stream<'_>, file: Option<&Path>, options: &ReadOptions) ->
         }
         Content::Binary(stream) => read_binary(&stream::whole(stream, 1)?, options),
         Content::Text(text) => match foreign::text(text.head()) {
-            Some(foreign::JSON) => {
-                read_json(&stream::whole(text.into_stream(), JSON_GROWTH)?, options)
+            Some(foreign::JSON) => read_json(&stream::whole(text.into_stream(), GROWTH)?, options),
+            Some(foreign::GPX) => {
+                maps::read_gpx(&stream::whole(text.into_stream(), GROWTH)?, options)
             }
-            Some(foreign::GPX) => maps::read_gpx(text.into_stream(), options),
             Some(format) => Err(foreign::refusal(format)),
             None if tsplib::recognise(text.head()) => tsplib::read(text.into_stream(), options),
             None => {
@@ -125,16 +127,20 @@ fn read_binary(file: &[u8], options: &ReadOptions) -> Result<Input> {
 }
 
 fn read_json(file: &[u8], options: &ReadOptions) -> Result<Input> {
-    let json: Value =
-        serde_json::from_slice(file).map_err(|error| invalid!("not JSON: {error}"))?;
-    match json {
-        json if router::recognise(&json) => router::read(&json, options),
-        json if json.get("type").is_some() => maps::read_geojson(json, options),
-        _ if let Some(Value::String(why)) = json.get("message").or(json.get("error")) => {
-            Err(invalid!("this is no matrix, but an error: {}", crate::text::without_controls(why)))
-        }
-        _ => Err(foreign::refusal("JSON that is neither GeoJSON nor a router's matrix")),
+    let json = Json::new(file)?;
+    let members = json.members();
+    if router::recognise(&members) {
+        return router::read(&members, options);
     }
+    if members.get("type").is_some() {
+        return maps::read_geojson(json, &members, options);
+    }
+    Err(match members.get("message").or(members.get("error")).map(Json::tree) {
+        Some(Ok(Value::String(why))) => {
+            invalid!("this is no matrix, but an error: {}", crate::text::without_controls(&why))
+        }
+        _ => foreign::refusal("JSON that is neither GeoJSON nor a router's matrix"),
+    })
 }
 
 fn read_array(stream: Stream<'_>, file: Option<&Path>, options: &ReadOptions) -> Result<Input> {

@@ -4,6 +4,7 @@
 use claec_tsp_core::{Cities, Conventions, Matrix, Metric, Points};
 use serde_json::Value;
 
+use super::json::{Json, Members};
 use crate::error::{Result, invalid, require};
 use crate::input::{Input, Kind, ReadOptions};
 use crate::rows::Rows;
@@ -13,34 +14,35 @@ const VALHALLA: &str = "sources_to_targets";
 /// The units that a router's matrix may have.
 pub const UNITS: [&str; 4] = ["s", "m", "km", "miles"];
 
-pub fn recognise(json: &Value) -> bool {
+pub(super) fn recognise(json: &Members) -> bool {
     ["durations", "distances", VALHALLA].iter().any(|key| json.get(key).is_some())
 }
 
 /// The travel times, unless there are none or the options ask for the distances.
-pub fn read(json: &Value, options: &ReadOptions) -> Result<Input> {
+pub(super) fn read(json: &Members, options: &ReadOptions) -> Result<Input> {
     require!(
         options.metric.is_none()
             && options.columns.is_empty()
             && options.kind.is_none_or(|kind| kind == Kind::Matrix),
         "a router's matrix takes no metric, columns or other kind"
     );
-    let tables = json.get(VALHALLA).unwrap_or(json);
+    // Valhalla has the two tables inside its own member, or else rows whose entries hold both costs.
+    let inner = json.get(VALHALLA).map(Json::members);
+    let (tables, both) = (inner.as_ref().unwrap_or(json), json.get(VALHALLA).and_then(Json::items));
     let by_time = match options.graph.weight.as_deref().map(str::to_lowercase).as_deref() {
-        None => tables.is_array() || tables.get("durations").is_some(),
+        None => both.is_some() || tables.get("durations").is_some(),
         Some("duration" | "durations" | "time") => true,
         Some("distance" | "distances") => false,
         Some(other) => return Err(invalid!("weight must be duration or distance, not {other:?}")),
     };
     let (table, field) = if by_time { ("durations", "time") } else { ("distances", "distance") };
-    let rows = tables
-        .get(table)
-        .unwrap_or(tables)
-        .as_array()
+    let rows = both
+        .or_else(|| tables.get(table)?.items())
         .ok_or_else(|| invalid!("the file has no {table}"))?;
     Matrix::check_size(rows.len())?;
     let mut entries = Vec::new();
     for (from, row) in rows.iter().enumerate() {
+        let row = row.tree()?;
         let row = row.as_array().filter(|row| row.len() == rows.len());
         let square = || {
             invalid!(
@@ -56,8 +58,9 @@ pub fn read(json: &Value, options: &ReadOptions) -> Result<Input> {
             );
         }
     }
-    let [sources, targets] =
-        [&json["sources"], json.get("targets").unwrap_or(&json["destinations"])].map(places);
+    let listed = json.tree("sources")?;
+    let targets = if json.get("targets").is_some() { "targets" } else { "destinations" };
+    let [sources, targets] = [&listed, &json.tree(targets)?].map(places);
     require!(
         sources.is_none() || targets.is_none() || sources == targets,
         "the sources are not the destinations; ask the router for all pairs of one list of places"
@@ -71,10 +74,10 @@ pub fn read(json: &Value, options: &ReadOptions) -> Result<Input> {
     let places = sources.filter(|places| places.len() == 2 * rows.len());
     input.problem.display =
         places.map(|places| Points::new(places, 2, Metric::HAVERSINE)).transpose()?;
-    let name = |at: usize| json["sources"][at]["name"].as_str();
+    let name = |at: usize| listed[at]["name"].as_str();
     let names: Option<Vec<&str>> = (0..rows.len()).map(name).collect();
     input.rows = names.map(|names| Rows::of_names(&names, b',')).transpose()?;
-    input.problem.unit = match (by_time, json.get(VALHALLA), json["units"].as_str()) {
+    input.problem.unit = match (by_time, json.get(VALHALLA), json.tree("units")?.as_str()) {
         (true, ..) => Some("s"),
         (_, None, _) => json.get("code").map(|_| "m"),
         (_, _, Some("miles" | "mi")) => Some("miles"),

@@ -93,7 +93,10 @@ impl<'a> MapWriter<'a> {
     }
 
     pub fn geojson(&self, out: &mut dyn Write) -> Result<()> {
-        let feature = |kind: &str, coordinates: Value, properties: Map<String, Value>| json!({"type": "Feature", "geometry": {"type": kind, "coordinates": coordinates}, "properties": properties});
+        let feature = |kind: &str, coordinates: Value, properties: Map<String, Value>| {
+            let geometry = json!({"type": kind, "coordinates": coordinates});
+            json!({"type": "Feature", "geometry": geometry, "properties": properties})
+        };
         let stops = self.tour.iter().enumerate().map(|(row, &city)| {
             let mut fields = self.own_fields(city);
             for (name, value) in self.itinerary.facts(row) {
