@@ -85,6 +85,7 @@ def test_arms_of_a_star_go_to_one_salesman_each():
 def test_long_routes_are_even_and_waste_little():
     points = ct.generate("uniform", 60_000, seed=1)
     plan = ct.solve_routes(points, 30, effort="fast")
+    assert sorted(np.concatenate(plan.routes)) == [0] * 30 + [*range(1, len(points))]
     assert plan.longest < 1.005 * plan.lengths.mean()
     assert plan.longest < 1.015 * plan.lengths.min()
     # The plain way: one tour, cut into equal stretches.

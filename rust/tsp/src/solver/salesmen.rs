@@ -22,6 +22,9 @@ use crate::support::{memory, par};
 
 /// Peak memory for each city, beyond that of one tour: its neighbours, and a few copies of the routes.
 const BYTES_PER_CITY: u64 = 330;
+/// From this many cities, they are numbered along the first tour, so that near ones are near in memory.
+/// No matrix is so large, so none is copied for that.
+const BEYOND_CACHE: usize = 50_000;
 /// Runs of annealing side by side, of which the best goes on. Threads do not change their number.
 const CHAINS: usize = 2;
 /// Trials of annealing at each effort, as multiples of the default's.
@@ -193,22 +196,40 @@ impl Planning<'_> {
         if self.salesmen == 1 {
             return vec![tour];
         }
+        let all = [&[depot], &tour[..]].concat();
+        let Some(Ok(problem)) = (cities >= BEYOND_CACHE).then(|| self.part(&all)) else {
+            return self.shared(&tour, run);
+        };
+        let in_order = Vec::from_iter(1..cities as u32);
+        let mut routes = Planning { problem: &problem, ..*self }.shared(&in_order, run);
+        routes.iter_mut().flatten().for_each(|city| *city = all[*city as usize]);
+        routes
+    }
+
+    /// The problem of some cities, of which the first is the depot.
+    fn part(&self, cities: &[u32]) -> Result<Problem<'_>> {
+        let route = Route { start: Some(0), open: self.problem.route.open, ..Route::default() };
+        Ok(Problem { route, ..self.problem.select(cities)?.into() })
+    }
+
+    /// Shares out the first tour, which has all cities but the depot.
+    fn shared(&self, tour: &[u32], run: &mut Run) -> Vec<Vec<u32>> {
         let began = run.seconds();
-        let terrain = &run.work(|stop| Terrain::new(self.problem, &tour, stop));
+        let terrain = &run.work(|stop| Terrain::new(self.problem, tour, stop));
         run.reserve_time(Some(0.3 * (run.seconds() - began)));
-        let best = run.work(|_| split(terrain, &tour, self.salesmen, self.options.seed));
+        let best = run.work(|_| split(terrain, tour, self.salesmen, self.options.seed));
         run.finish_round(best.longest() * terrain.usual_unit);
         if run.stop.is_due() {
             return best.cities();
         }
         if self.exchanges(self.seconds_left(run)) >= EXCHANGES_TO_EVEN * best.longest() {
-            return self.annealed(&SOFT, terrain, &tour, [best.clone(), best], run).cities();
+            return self.annealed(&SOFT, terrain, tour, [best.clone(), best], run).cities();
         }
         // Firm routes are cut for the lengths that ordering will give them.
-        let cut = run.work(|_| split_from(terrain, &tour, 0, self.salesmen, Trips::AtNearest));
+        let cut = run.work(|_| split_from(terrain, tour, 0, self.salesmen, Trips::AtNearest));
         let seconds = self.seconds_left(run).map(|all| FIRM_ORDERING_SHARE * all);
         let ordered = self.reordered(terrain, cut, seconds, self.options.seed, run);
-        self.annealed(&FIRM, terrain, &tour, [ordered, best], run).cities()
+        self.annealed(&FIRM, terrain, tour, [ordered, best], run).cities()
     }
 
     /// The best routes after these stages. `tour` is the first tour, of all cities but the depot.
@@ -323,8 +344,7 @@ impl Planning<'_> {
     fn ordered(&self, cities: &[u32], is_good: bool, options: Options, stop: &Stop) -> Vec<u32> {
         let all = [&[self.problem.route.start.unwrap_or(0) as u32], cities].concat();
         let solved = || {
-            let route = Route { start: Some(0), open: self.problem.route.open, ..Route::default() };
-            let problem = Problem { route, ..self.problem.select(&all)?.into() };
+            let problem = self.part(&all)?;
             let initial = Vec::from_iter(is_good.then(|| (0..all.len() as u32).collect()));
             let options = Options { initial, ..options };
             let run = &mut Run::within(stop, &options)?;
