@@ -1,6 +1,8 @@
 """Each kind of problem and each format at a size and at ten times it, by command and in Python.
 
 python benches/width.py 1e5
+
+The maps include Parquet, so they need the wheel's command: leave CLAEC_TSP_COMMAND unset.
 """
 
 import argparse
