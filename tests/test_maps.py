@@ -305,3 +305,10 @@ def test_json_among_other_text_is_named(write, around, indent):
     answer = json.dumps({"code": "Ok", "durations": [[0, 1], [2, 0]]}, indent=indent)
     with pytest.raises(ValueError, match="JSON with other text around it"):
         ct.read(write(around.format(answer)))
+
+
+def test_a_faulty_feature_is_named(write):
+    collection = json.loads(PLACES.to_json())
+    collection["features"][2]["geometry"]["type"] = "point"
+    with pytest.raises(ValueError, match="feature 2, counted from 0, is not GeoJSON"):
+        ct.read(write(json.dumps(collection)))
