@@ -40,6 +40,14 @@ impl<'a> Json<'a> {
 pub struct Members<'a>(HashMap<String, &'a RawValue>);
 
 impl<'a> Members<'a> {
+    /// Those of a whole file, whose syntax this checks.
+    pub fn of(file: &'a [u8]) -> Result<Self> {
+        match serde_json::from_slice(file) {
+            Err(error) if !error.is_data() => Err(broken(error)),
+            members => Ok(Self(members.unwrap_or_default())),
+        }
+    }
+
     pub fn get(&self, name: &str) -> Option<Json<'a>> {
         self.0.get(name).copied().map(Json)
     }

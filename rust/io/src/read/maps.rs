@@ -17,22 +17,27 @@ use crate::text::write_number;
 /// An easting or a longitude, a northing or a latitude, and the fields, which several may share.
 type Place = ([f64; 2], Rc<Map<String, Value>>);
 
-pub fn read_geojson(json: Json, members: &Members, options: &ReadOptions) -> Result<Input> {
+pub fn read_geojson(file: &[u8], members: &Members, options: &ReadOptions) -> Result<Input> {
     // Before RFC 7946, a file could name another coordinate system, and GDAL still writes that.
     let on_globe = members.tree("crs")?["properties"]["name"].as_str().is_none_or(|name| {
         ["CRS84", ":4326", ":4269", ":4258"].iter().any(|end| name.ends_with(end))
     });
     let is_collection = members.tree("type")? == "FeatureCollection";
-    let features = members.get("features").filter(|_| is_collection).and_then(Json::items);
+    let features = match members.get("features").and_then(Json::items) {
+        Some(features) if is_collection => features,
+        _ => vec![Json::new(file)?],
+    };
     let mut places = Vec::new();
-    for (number, feature) in features.unwrap_or(vec![json]).into_iter().enumerate() {
+    for (number, feature) in features.into_iter().enumerate() {
         let parsed = serde_json::from_value(feature.tree()?).map_err(|error| {
             invalid!("feature {number}, counted from 0, is not GeoJSON: {error}")
         })?;
         let Feature { id, geometry, properties, .. } = match parsed {
             GeoJson::Feature(feature) => feature,
             GeoJson::Geometry(geometry) => geometry.into(),
-            GeoJson::FeatureCollection(_) => Feature::default(),
+            GeoJson::FeatureCollection(_) => {
+                return Err(invalid!("feature {number}, counted from 0, is a whole collection"));
+            }
         };
         let mut fields = Map::from_iter(id.map(|id| ("id".into(), serde_json::json!(id))));
         fields.extend(properties.unwrap_or_default());

@@ -18,7 +18,7 @@ use std::path::Path;
 use claec_tsp_core::{Cities, Matrix, Metric, Vectors};
 use serde_json::Value;
 
-use self::json::Json;
+use self::json::{Json, Members};
 use crate::error::{Error, Result, invalid, require};
 use crate::input::{GraphOptions, Input, Kind, ReadOptions};
 use crate::rows::Rows;
@@ -127,13 +127,12 @@ fn read_binary(file: &[u8], options: &ReadOptions) -> Result<Input> {
 }
 
 fn read_json(file: &[u8], options: &ReadOptions) -> Result<Input> {
-    let json = Json::new(file)?;
-    let members = json.members();
+    let members = Members::of(file)?;
     if router::recognise(&members) {
         return router::read(&members, options);
     }
     if members.get("type").is_some() {
-        return maps::read_geojson(json, &members, options);
+        return maps::read_geojson(file, &members, options);
     }
     Err(match members.get("message").or(members.get("error")).map(Json::tree) {
         Some(Ok(Value::String(why))) => {

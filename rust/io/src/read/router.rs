@@ -4,7 +4,7 @@
 use claec_tsp_core::{Cities, Conventions, Matrix, Metric, Points};
 use serde_json::Value;
 
-use super::json::{Json, Members};
+use super::json::Members;
 use crate::error::{Result, invalid, require};
 use crate::input::{Input, Kind, ReadOptions};
 use crate::rows::Rows;
@@ -26,19 +26,22 @@ pub(super) fn read(json: &Members, options: &ReadOptions) -> Result<Input> {
             && options.kind.is_none_or(|kind| kind == Kind::Matrix),
         "a router's matrix takes no metric, columns or other kind"
     );
-    // Valhalla has the two tables inside its own member, or else rows whose entries hold both costs.
-    let inner = json.get(VALHALLA).map(Json::members);
-    let (tables, both) = (inner.as_ref().unwrap_or(json), json.get(VALHALLA).and_then(Json::items));
+    // Valhalla has rows whose entries hold both costs, or else the two tables inside its own member.
+    let rows_of = |table: &str| match json.get(VALHALLA) {
+        Some(own) => own.items().or_else(|| own.members().get(table)?.items()),
+        None => json.get(table)?.items(),
+    };
+    let durations = rows_of("durations");
     let by_time = match options.graph.weight.as_deref().map(str::to_lowercase).as_deref() {
-        None => both.is_some() || tables.get("durations").is_some(),
+        None => durations.is_some(),
         Some("duration" | "durations" | "time") => true,
         Some("distance" | "distances") => false,
         Some(other) => return Err(invalid!("weight must be duration or distance, not {other:?}")),
     };
-    let (table, field) = if by_time { ("durations", "time") } else { ("distances", "distance") };
-    let rows = both
-        .or_else(|| tables.get(table)?.items())
-        .ok_or_else(|| invalid!("the file has no {table}"))?;
+    let (rows, field) =
+        if by_time { (durations, "time") } else { (rows_of("distances"), "distance") };
+    let table = if by_time { "durations" } else { "distances" };
+    let rows = rows.ok_or_else(|| invalid!("the file has no {table}"))?;
     Matrix::check_size(rows.len())?;
     let mut entries = Vec::new();
     for (from, row) in rows.iter().enumerate() {
