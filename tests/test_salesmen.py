@@ -94,6 +94,16 @@ def test_long_routes_are_even_and_waste_little():
     assert plan.longest < 0.99 * np.mean(plain)
 
 
+def test_a_large_open_plan_keeps_its_depot_and_its_lengths():
+    points = ct.generate("uniform", 51_000, seed=2)
+    plan = ct.solve_routes(points, 8, 777, closed=False, effort="fast")
+    assert [route[0] for route in plan.routes] == [777] * 8
+    assert sorted(np.concatenate(plan.routes)) == sorted([777] * 7 + [*range(len(points))])
+    walked = [np.hypot(*np.diff(points[route], axis=0).T).sum() for route in plan.routes]
+    assert plan.lengths == pytest.approx(walked)
+    assert plan.longest < 1.05 * ct.solve(points, effort="fast").length / 8
+
+
 def test_missing_edges_are_avoided_or_refused():
     matrix = distances(POINTS[:40])
     matrix[np.random.default_rng(0).random(matrix.shape) < 0.5] = np.inf

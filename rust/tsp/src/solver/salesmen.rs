@@ -16,6 +16,7 @@ use crate::model::problem::Problem;
 use crate::model::route::Route;
 use crate::model::solution::Solution;
 use crate::runtime::control::{Control, Run};
+use crate::source::matrix::MAX_MATRIX_CITIES;
 use crate::support::error::{Error, Result, require};
 use crate::support::stop::{Stop, StopReason};
 use crate::support::{memory, par};
@@ -23,8 +24,8 @@ use crate::support::{memory, par};
 /// Peak memory for each city, beyond that of one tour: its neighbours, and a few copies of the routes.
 const BYTES_PER_CITY: u64 = 330;
 /// From this many cities, they are numbered along the first tour, so that near ones are near in memory.
-/// No matrix is so large, so none is copied for that.
 const BEYOND_CACHE: usize = 50_000;
+const _: () = assert!(MAX_MATRIX_CITIES < BEYOND_CACHE);
 /// Runs of annealing side by side, of which the best goes on. Threads do not change their number.
 const CHAINS: usize = 2;
 /// Trials of annealing at each effort, as multiples of the default's.
@@ -196,10 +197,11 @@ impl Planning<'_> {
         if self.salesmen == 1 {
             return vec![tour];
         }
-        let all = [&[depot], &tour[..]].concat();
-        let Some(Ok(problem)) = (cities >= BEYOND_CACHE).then(|| self.part(&all)) else {
+        if cities < BEYOND_CACHE {
             return self.shared(&tour, run);
-        };
+        }
+        let all = [&[depot], &tour[..]].concat();
+        let problem = self.part(&all).expect("only a matrix can lack room, and none is so large");
         let in_order = Vec::from_iter(1..cities as u32);
         let mut routes = Planning { problem: &problem, ..*self }.shared(&in_order, run);
         routes.iter_mut().flatten().for_each(|city| *city = all[*city as usize]);
