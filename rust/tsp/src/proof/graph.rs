@@ -35,7 +35,6 @@ pub struct Graph<'a> {
     instance: &'a Instance<'a>,
     pub nodes: Vec<u32>,
     sites: Vec<Site>,
-
     /// The tour's edges and some short ones.
     pub first_edges: Vec<Edge>,
     /// The sum of the sizes of the tour's costs. No tour that matters has a larger one.

@@ -27,7 +27,7 @@ const NOISE: f64 = 0.05;
 const SMALL: usize = 80;
 
 /// A cut from the pool that is violated by less would hardly raise the bound.
-const LEAST_VIOLATION: f64 = 0.01;
+const LEAST_FROM_POOL: f64 = 0.01;
 
 /// Violated subtour inequalities. If there is any, at least one is found.
 pub fn subtours(support: &Support) -> Vec<Arc<Cut>> {
@@ -65,7 +65,7 @@ fn tightened(graph: &Support, cuts: &[&Cut], most: usize, seed: u64) -> Vec<Cut>
 fn from_pool(support: &Support, pool: &[Arc<Cut>], most: usize) -> Vec<Arc<Cut>> {
     let roles = &mut vec![Role::default(); support.len()];
     let judged = pool.iter().map(|cut| (support.violation(cut, roles), cut));
-    let mut violated: Vec<_> = judged.filter(|cut| cut.0 > LEAST_VIOLATION).collect();
+    let mut violated: Vec<_> = judged.filter(|cut| cut.0 > LEAST_FROM_POOL).collect();
     violated.sort_by(|a, b| b.0.total_cmp(&a.0));
     violated.into_iter().take(most).map(|cut| cut.1.clone()).collect()
 }
@@ -97,7 +97,6 @@ fn shrink_safely(support: &Support) -> Support {
 
 fn domino_parity(graph: &Support, most: usize, seed: u64) -> Vec<Cut> {
     let rng = &mut Rng::with_seed(seed);
-
     let (sets_per_node, tries) = if graph.len() < SMALL { (3, 2) } else { (8, 4) };
     let family = Family::grow(graph, sets_per_node, rng);
     let parity = Parity::new(graph, &family, rng);

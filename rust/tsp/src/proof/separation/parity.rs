@@ -18,6 +18,7 @@ use crate::support::lists::Lists;
 
 /// What the logarithm of a domino's size adds to its weight in the order. Small ones give sparse rows.
 const BY_SIZE: f32 = 0.02;
+/// A new cut that is violated by less is not worth a row.
 pub const LEAST_VIOLATION: f64 = 0.02;
 
 #[derive(Clone, Copy)]
@@ -116,7 +117,6 @@ impl<'a> Parity<'a> {
     /// gives other sets each time.
     pub fn circuits(&self, noise: f64, rng: &mut Rng) -> Vec<(f64, Vec<u32>)> {
         let words = self.words - 1;
-
         let rank = |item: &Item| {
             item.weight as f32 + noise as f32 * rng.f32() + BY_SIZE * (item.size as f32).ln()
         };

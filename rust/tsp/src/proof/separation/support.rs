@@ -107,19 +107,27 @@ impl Support {
         Cut::new(&self.node_of.iter().map(|&node| role(node)).collect::<Vec<_>>())
     }
 
+    /// Each edge at some `members` whose ends have different roles, once, and what it adds to the
+    /// left side of their cut. No other node has a role.
+    pub fn terms(
+        &self,
+        members: impl Iterator<Item = u32>,
+        roles: &[Role],
+    ) -> impl Iterator<Item = ([u32; 2], f64)> {
+        members.flat_map(move |node| {
+            self.links[node as usize].iter().filter_map(move |link| {
+                let [own, theirs] = [node, link.to].map(|end| roles[end as usize]);
+                (theirs != own && (node < link.to || theirs == Role::default()))
+                    .then(|| ([node, link.to], link.weight * f64::from(own.with(theirs))))
+            })
+        })
+    }
+
     /// By how much the weights fall short of a cut. The graph must not be shrunk.
     pub fn violation(&self, cut: &Cut, roles: &mut [Role]) -> f64 {
         cut.with_roles(roles, |roles| {
-            let mut sum = 0.0;
-            for &(node, role) in cut.members() {
-                for link in &self.links[node as usize] {
-                    let theirs = roles[link.to as usize];
-                    if theirs != role && (node < link.to || theirs == Role::default()) {
-                        sum += link.weight * f64::from(role.with(theirs));
-                    }
-                }
-            }
-            f64::from(cut.least()) - sum
+            let terms = self.terms(cut.members().iter().map(|member| member.0), roles);
+            f64::from(cut.least()) - terms.map(|term| term.1).sum::<f64>()
         })
     }
 }

@@ -9,6 +9,7 @@ use super::dominoes::ones_in;
 use super::parity::LEAST_VIOLATION;
 use super::support::{EPSILON, Support};
 use crate::proof::cut::{Cut, Role};
+
 /// Moves that save nothing, for each node on a border. They carry a border along a path of whole edges.
 const IDLE_MOVES: usize = 2;
 
@@ -82,16 +83,10 @@ impl<'a> Tightener<'a> {
             }
         }
         let (mut violation, mut border) = (f64::from(cut.least()), Vec::new());
-        for &node in &self.members {
-            let own = self.roles[node as usize];
-            for link in &self.graph.links[node as usize] {
-                let theirs = self.roles[link.to as usize];
-                if theirs != own && (node < link.to || theirs == Role::default()) {
-                    violation -= link.weight * f64::from(own.with(theirs));
-                    border.extend([node, link.to]);
-                }
-            }
-        }
+        self.graph.terms(self.members.iter().copied(), &self.roles).for_each(|(ends, term)| {
+            violation -= term;
+            border.extend(ends);
+        });
         border.sort_unstable();
         border.dedup();
         rng.shuffle(&mut border);
