@@ -18,6 +18,8 @@ use crate::support::stop::{Stop, StopReason};
 /// How far from a border, in local edge lengths, edges stay open. More gives a shorter tour, and
 /// more work to the calling process.
 const BORDER: f32 = 8.0;
+/// Among clusters, a border spoils the tour up to so many times as far. Many long edges show that.
+const UNEVEN: f32 = 5.0;
 /// At most one edge in so many is open for lying near a border. In space, far more lie near one.
 const MOST_AT_BORDER: usize = 8;
 /// The longest edges stay open, so that far-apart clusters can change their order: at least one in the
@@ -129,18 +131,21 @@ impl RegionJob {
             points.windows(2).map(edge).collect::<Vec<_>>()
         };
         let edges = par::map_ranges(tour.len(), measure).concat();
-        let mut near: Vec<f32> =
-            edges.iter().map(|edge| edge.0).filter(|&at| at < BORDER).collect();
-        let reach = match tour.len() / MOST_AT_BORDER {
-            most if most < near.len() => *near.select_nth_unstable_by(most, f32::total_cmp).1,
-            _ => BORDER,
-        };
         let mut lengths: Vec<f64> = edges.iter().map(|edge| edge.1).collect();
         let mean = lengths.iter().sum::<f64>() / tour.len() as f64;
         let [most, least] = LONGEST.map(|share| {
             *lengths.select_nth_unstable_by(tour.len() / share, |a, b| b.total_cmp(a)).1
         });
         let long = (LONG * mean).clamp(least, most);
+        let long_edges = lengths.iter().filter(|&&length| length > long).count();
+        let border =
+            BORDER * ((LONGEST[0] * long_edges) as f32 / tour.len() as f32).clamp(1.0, UNEVEN);
+        let mut near: Vec<f32> =
+            edges.iter().map(|edge| edge.0).filter(|&at| at < border).collect();
+        let reach = match tour.len() / MOST_AT_BORDER {
+            most if most < near.len() => *near.select_nth_unstable_by(most, f32::total_cmp).1,
+            _ => border,
+        };
         // An edge between equal points is in some shortest tour.
         let is_open =
             |&(depth, length): &(f32, f64)| length > 0.0 && (depth <= reach || length > long);
