@@ -225,6 +225,16 @@ impl Source for PointSource<'_> {
         }
     }
 
+    /// The coordinates are copied first. That loop is so short that many cache misses overlap.
+    fn positions(&self, sites: &[Site]) -> Vec<Point> {
+        if !self.vectors.is_empty() || sites.iter().any(|&site| site as usize >= self.count) {
+            return sites.iter().map(|&site| self.position(site)).collect();
+        }
+        let near = self.points.select(sites);
+        let view = near.coordinates.view();
+        (0..sites.len()).map(|index| near.embedded(view, index)).collect()
+    }
+
     fn piece(&self, Window { sites, .. }: Window, _stop: &Stop) -> Piece<'_> {
         Piece::Points(
             PointPiece::new(self.points.metric, self.positions(sites)).in_units_of(self.unit),

@@ -145,9 +145,13 @@ fn lay_out(tour: &mut [u32], source: &dyn Source, along_curve: bool) -> f64 {
     let points = source.positions(tour);
     let mut places: Vec<u32> =
         if along_curve { curve::rough_order(&points) } else { (0..tour.len() as u32).collect() };
-    let steps = places.iter().zip(places.iter().cycle().skip(1));
-    let length =
-        steps.map(|(&a, &b)| metric.distance(points[a as usize], points[b as usize])).sum();
+    let (mut length, mut last) = (0.0, points[places[places.len() - 1] as usize]);
+    for range in par::ranges(places.len()) {
+        // Gathered in a loop of their own, the points' cache misses overlap.
+        for point in Vec::from_iter(places[range].iter().map(|&at| points[at as usize])) {
+            length += metric.distance(std::mem::replace(&mut last, point), point);
+        }
+    }
     places.iter_mut().for_each(|place| *place = tour[*place as usize]);
     tour.copy_from_slice(&places);
     length
