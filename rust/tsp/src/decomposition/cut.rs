@@ -204,17 +204,25 @@ impl<'a> Windows<'a> {
     /// Windows that changed side by side may leave the tour in several pieces.
     pub(super) fn assemble(&self, tours: &[Option<&[Node]>]) -> Subtours {
         let improved = par::map(self.len(), |window| self.read_back(window, tours[window]));
-        let gaps = self.gaps.iter().map(|&index| {
-            let Places { start, end } = self.stretches[index as usize];
-            Strand { ports: self.ports(index), nodes: &self.order[start as usize..end as usize] }
-        });
-        let runs = improved.iter().flat_map(|(nodes, runs)| {
-            runs.iter().map(|(ports, run)| Strand {
-                ports: *ports,
-                nodes: &nodes[run.start as usize..run.end as usize],
-            })
-        });
-        Subtours::weave(&gaps.chain(runs).collect::<Vec<_>>())
+        // The strands are the gaps, and then each window's runs.
+        let (mut firsts, mut count) = (Vec::new(), self.gaps.len());
+        for (_, runs) in &improved {
+            firsts.push(count);
+            count += runs.len();
+        }
+        Subtours::weave(count, |at| {
+            let (nodes, (ports, places)) =
+                match firsts.partition_point(|&first| first <= at).checked_sub(1) {
+                    Some(window) => {
+                        (&improved[window].0[..], improved[window].1[at - firsts[window]].clone())
+                    }
+                    None => (
+                        self.order,
+                        (self.ports(self.gaps[at]), self.stretches[self.gaps[at] as usize].clone()),
+                    ),
+                };
+            Strand { ports, nodes: &nodes[places.start as usize..places.end as usize] }
+        })
     }
 
     /// A window's nodes in their new order, and the runs between its ports.
@@ -251,7 +259,6 @@ mod tests {
     use super::*;
     use crate::geometry::metric::Metric;
     use crate::model::problem::{Cities, Problem};
-
     use crate::source::points::Points;
 
     #[test]
@@ -261,7 +268,6 @@ mod tests {
             Problem::from(Cities::Points(Points::new(line, 2, Metric::EUCLIDEAN).unwrap()));
         let (instance, order) = Instance::new(&problem, usize::MAX).unwrap();
         // The picture at the top of this file: the second cluster owns the edges from 2 to 5.
-
         let grouping = Grouping {
             stretches: vec![vec![(0, 0..2), (1, 2..5), (0, 5..8)]],
             count: Some(2),

@@ -111,8 +111,8 @@ pub fn join(instance: &Instance, mut subtours: Subtours) -> Vec<u32> {
             }
             fits
         };
-        subtours = subtours
-            .exchange(&priced.into_iter().map(|item| item.1).filter(take).collect::<Vec<_>>());
+        let taken: Vec<_> = priced.into_iter().map(|item| item.1).filter(take).collect();
+        subtours = subtours.exchange(&taken);
     }
     subtours.order
 }

@@ -54,8 +54,8 @@ pub fn bytes_per_node(problem: &Problem, options: &Options) -> u64 {
     per_node + 140 * u64::from(among_fixed) + (index >> u32::from(problem.is_directed()))
 }
 
-/// The same for a run in regions, beyond those at work: two tours, and the skeleton. That is larger
-/// in space, where more cities lie near a border.
+/// The same for a run in regions, beyond those at work: a tour, and a checkpoint's copy or the
+/// skeleton. That is larger in space, where more cities lie near a border.
 pub fn bytes_over_regions(problem: &Problem, options: &Options) -> u64 {
     let in_space = problem.points().is_some_and(|points| points.dimensions() == 3);
     9 + 4 * u64::from(in_space) + 4 * options.initial.len() as u64

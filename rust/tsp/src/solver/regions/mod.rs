@@ -7,7 +7,7 @@
 //! ```
 //!
 //! So the calling process passes over all cities only a few times, whatever the effort, and holds
-//! little more than two tours.
+//! little more than one tour.
 
 mod division;
 mod job;
@@ -20,7 +20,7 @@ use claec_cla::mix;
 use self::division::Division;
 pub use self::job::RegionJob;
 use self::job::Start;
-use self::skeleton::{Skeleton, Woven};
+use self::skeleton::{Arrangement, Skeleton};
 use super::incumbent::{Incumbent, conclude};
 use super::planner::{Outline, Planner};
 use super::rounds;
@@ -62,11 +62,12 @@ pub fn search(
 
     let division = solve_regions(division, given, options, outline, run);
     let cut_short = division.regions.iter().any(|region| region.start != Start::Finished);
-    let Woven { mut order, changed } = match run.stop.is_due() {
+    let arrangement = match run.stop.is_due() {
         true => run.work(|_| Skeleton::in_a_row(&division).first_route())?,
         false => mend(&division, options, outline, run)?,
     };
-    drop(division);
+    let mut order = run.work(|_| arrangement.tour(division.order));
+    let changed = arrangement.changed;
 
     let (whole, mut reason) = (Instance::unreduced(problem, false), run.stop.reason());
     if problem.forbids_crossings()
@@ -114,9 +115,11 @@ fn solve_regions<'a>(
         let row = Skeleton::in_a_row(&division);
         let Some(length) = row.first_length().ok().filter(|&length| length < given) else { return };
         run.progress.length = length;
-        let woven = run.is_checkpoint_due().then(|| row.first_route().ok()).flatten();
-        drop(division);
-        if let Some(Woven { order, .. }) = woven {
+        if run.is_checkpoint_due()
+            && let Ok(arrangement) = row.first_route()
+        {
+            let order = arrangement.tour(division.order.clone());
+            drop(division);
             run.checkpoint(&Instance::unreduced(problem, false).orient(order).0);
         }
     };
@@ -127,7 +130,12 @@ fn solve_regions<'a>(
 }
 
 /// Joins the regions' tours, and improves the edges that they left open.
-fn mend(division: &Division, options: &Options, outline: Outline, run: &mut Run) -> Result<Woven> {
+fn mend(
+    division: &Division,
+    options: &Options,
+    outline: Outline,
+    run: &mut Run,
+) -> Result<Arrangement> {
     let skeleton = run.work(|_| Skeleton::of_open_edges(division));
     let (instance, order) = run.work(|_| skeleton.joined())?;
     let simple = Simplified::unchanged(&skeleton.problem);
@@ -142,5 +150,5 @@ fn mend(division: &Division, options: &Options, outline: Outline, run: &mut Run)
     let planner = Planner::new(&instance, best.order.len(), &mending, outline);
     rounds::improve(&mut best, planner, options.seed, run);
     run.control.checkpoint = checkpoint;
-    Ok(run.work(|_| skeleton.weave(&best.route(&best.order).0)))
+    Ok(run.work(|_| skeleton.arrangement(&best.route(&best.order).0)))
 }

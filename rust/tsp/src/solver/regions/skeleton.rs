@@ -7,7 +7,7 @@
 
 use super::division::{Division, Region, pins};
 use crate::decomposition::join::join;
-use crate::decomposition::weave::{Strand, Subtours};
+use crate::decomposition::weave::{Subtours, rearrange};
 use crate::model::problem::{Cities, Problem};
 use crate::model::route::Route;
 use crate::reduction::{Instance, NONE};
@@ -28,10 +28,21 @@ pub struct Skeleton<'a> {
     has_open_edges: bool,
 }
 
-/// A tour of all nodes of the unreduced problem, and the nodes at which mending gave it new edges.
-pub struct Woven {
-    pub order: Vec<u32>,
+/// A route of the skeleton, as stretches of the division's array. It needs neither any more.
+pub struct Arrangement {
+    stretches: Vec<[u32; 2]>,
+    is_path: bool,
+    /// The nodes at which mending made new edges.
     pub changed: BitSet,
+}
+
+impl Arrangement {
+    /// Turns the division's array into a tour of all nodes of the unreduced problem.
+    pub fn tour(&self, mut order: Vec<u32>) -> Vec<u32> {
+        let terminals = self.is_path.then(|| [0, 1].map(|side| order.len() as u32 + side));
+        order.extend(terminals.iter().flatten());
+        rearrange(order, terminals.iter().chain(&self.stretches).copied())
+    }
 }
 
 impl<'a> Skeleton<'a> {
@@ -103,8 +114,8 @@ impl<'a> Skeleton<'a> {
     }
 
     /// The regions in a row.
-    pub fn first_route(&self) -> Result<Woven> {
-        self.reduced().map(|(instance, order)| self.weave(&instance.expand(&order).0))
+    pub fn first_route(&self) -> Result<Arrangement> {
+        self.reduced().map(|(instance, order)| self.arrangement(&instance.expand(&order).0))
     }
 
     /// The reduction, and its tour once the regions and the pinned cities are joined.
@@ -120,28 +131,18 @@ impl<'a> Skeleton<'a> {
     }
 
     /// Puts the chains back into a route of the skeleton.
-    pub fn weave(&self, route: &[u32]) -> Woven {
-        let (all, cities) = (&self.division.order, self.division.order.len() as u32);
+    pub fn arrangement(&self, route: &[u32]) -> Arrangement {
+        let place = |city: u32| self.places[city as usize];
         let runs_on = |&a: &u32, &b: &u32| {
-            let [low, high] = [a.min(b), a.max(b)].map(|city| self.places[city as usize]);
-            a.abs_diff(b) == 1 && (high - low == 1 || self.chained.contains(a.min(b)))
+            a.abs_diff(b) == 1
+                && (place(a).abs_diff(place(b)) == 1 || self.chained.contains(a.min(b)))
         };
-        let terminals = [cities, cities + 1];
-        let terminals = if self.problem.route.is_path() { &terminals[..] } else { &[] };
-        let (mut strands, mut changed) = (Vec::new(), BitSet::default());
-        strands.push(Strand { ports: [1, 2], nodes: terminals });
-        for run in route.chunk_by(runs_on) {
-            let [from, to] =
-                [run[0], run[run.len() - 1]].map(|city| self.places[city as usize] as usize);
-            let (entry, exit) = (2 * strands.len() as u32 + 1, 2 * strands.len() as u32 + 2);
-            let ports = if from <= to { [entry, exit] } else { [exit, entry] };
-            strands.push(Strand { ports, nodes: &all[from.min(to)..=from.max(to)] });
-            if self.has_open_edges {
-                changed.extend([all[from], all[to]]);
-            }
+        let ends = |run: &[u32]| [run[0], run[run.len() - 1]].map(place);
+        let (stretches, mut changed) =
+            (Vec::from_iter(route.chunk_by(runs_on).map(ends)), BitSet::default());
+        if self.has_open_edges {
+            changed.extend(stretches.iter().flatten().map(|&at| self.division.order[at as usize]));
         }
-        let beyond = 2 * strands.len() as u32;
-        strands.iter_mut().for_each(|strand| strand.ports = strand.ports.map(|port| port % beyond));
-        Woven { order: Subtours::weave(&strands).order, changed }
+        Arrangement { stretches, is_path: self.problem.route.is_path(), changed }
     }
 }
