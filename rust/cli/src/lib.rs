@@ -1,5 +1,6 @@
 //! The `claec-tsp` command. The native binary and the wheel's console script both call [`run`].
 
+mod allocator;
 mod args;
 mod commands;
 mod optimize;
@@ -35,6 +36,7 @@ pub struct Extras<'a> {
 /// Runs the command and returns its exit status.
 pub fn run(args: impl IntoIterator<Item = OsString>, Extras { connect, parquet }: Extras) -> u8 {
     let clock = Clock::default();
+    allocator::return_large_blocks();
     let mut command = match Command::try_parse_from(args) {
         Ok(command) => command,
         Err(usage) => {
