@@ -12,6 +12,8 @@ import pytest
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 os.environ["MPLBACKEND"] = "Agg"
+# Tests run side by side, and idle BLAS threads would spin on the cores that the others need.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 ROOT = Path(__file__).parent.parent
 
