@@ -19,9 +19,9 @@ sys.path.append(str(ROOT / "tests"))
 import families
 
 # In nodes: the exact solver, extra passes, large instances, the dense bound, a graph or vectors as
-# a matrix, a second first tour, the population's budget, one window, one window without positions,
-# and the number of greedy tours. A stroke or a directed city is two nodes.
-THRESHOLDS = [10, 32, 150, 300, 1_000, 1_200, 1_500, 5_000, 13_600, 37_700, 65_250, 333_334]
+# a matrix, a second first tour, the population's budget, one window, renumbering for salesmen, one
+# window without positions, and the count of greedy tours. A stroke or a directed city is two nodes.
+THRESHOLDS = [10, 32, 150, 300, 1000, 1200, 1500, 5000, 13_600, 37_700, 50_000, 65_250, 333_334]
 MOST_IN_A_MATRIX = 3_000
 TIME_JUMP, GAP_JUMP = 2.5, 1.0
 
