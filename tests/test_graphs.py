@@ -55,6 +55,12 @@ def test_many_stops_are_as_good_as_on_their_matrix(one_way, towns):
     assert result.length < 1.004 * ct.solve_matrix(dijkstra(graph, indices=stops)[:, stops]).length
 
 
+def test_one_way_streets_are_near_their_bound_even_at_fast():
+    graph, _ = families.roads(6_000, one_way=0.15)
+    result = ct.solve_graph(graph, range(600), effort="fast", lower_bound=True)
+    assert result.length < 1.03 * result.lower_bound
+
+
 @pytest.mark.parametrize("route", [{"closed": False}, {"start": 5, "end": 7}])
 def test_more_stops_than_one_window_holds(route):
     graph, _ = families.roads(36_000)

@@ -129,7 +129,9 @@ impl Planner {
         let effort = options.effort.unwrap_or_default();
         planner.open(instance.directed, planner.open_ended || effort == Effort::Fast);
         let recombining = options.method == Method::Memetic || options.initial.len() > 1;
-        if !planner.open_ended && (effort > Effort::Fast || recombining || nodes < LARGE) {
+        // One descent leaves a small or an asymmetric problem several percent too long.
+        let is_rough = nodes < LARGE || (instance.directed && !planner.spatial);
+        if !planner.open_ended && (effort > Effort::Fast || recombining || is_rough) {
             let schedule = Schedule::of(effort).for_share(outline.share);
             let population =
                 schedule.population(nodes, planner.cities).max(options.initial.len() + 2);
