@@ -40,7 +40,7 @@ const PAPER_WINDOW: usize = (999.0 / OVERSIZE) as usize;
 /// The middle of the range that the paper used, 0.80 to 0.97.
 const PAPER_VIGILANCE: f64 = 0.9;
 
-/// From this many nodes, the longest edges get rounds of their own, and `fast` needs no pass.
+/// From this many nodes, the longest edges get rounds of their own, and `fast` may do without a pass.
 const LARGE: usize = 1_000;
 /// Kicks for each node that take about as long as one tour of a population.
 const KICKS_PER_TOUR: f32 = 0.06;

@@ -28,7 +28,8 @@ pub struct Skeleton<'a> {
     has_open_edges: bool,
 }
 
-/// A route of the skeleton, as stretches of the division's array. It needs neither any more.
+/// A route of the skeleton, as stretches of the division's array. It borrows from neither, so the
+/// skeleton can be freed and the array used up.
 pub struct Arrangement {
     stretches: Vec<[u32; 2]>,
     is_path: bool,
@@ -130,7 +131,7 @@ impl<'a> Skeleton<'a> {
         Ok((instance, order))
     }
 
-    /// Puts the chains back into a route of the skeleton.
+    /// The stretches that a route of the skeleton stands for, with its chains put back.
     pub fn arrangement(&self, route: &[u32]) -> Arrangement {
         let place = |city: u32| self.places[city as usize];
         let runs_on = |&a: &u32, &b: &u32| {
