@@ -69,7 +69,7 @@ pub fn lower_bound(problem: &Problem, options: &Options, control: Control) -> Re
     let threads = useful_threads(problem, options);
     tabulation::check(problem, "a lower bound")?;
     let (run, mut bound) = (&mut Run::start(control, options, threads)?, Some(0.0));
-    let table = tabulate(problem, true, run)?;
+    let table = tabulate(problem, true, options, run)?;
     let problem = table.as_ref().unwrap_or(problem);
     let with_cuts = time_limit.is_some() && proving::check(problem, threads).is_ok();
     let with_trees = !with_cuts || bound::check(problem).is_ok();
@@ -138,7 +138,7 @@ fn solve_on(
     }
     let run = &mut Run::start(control, options, threads)?;
     run.reserve_time(Some(0.0));
-    let table = tabulate(problem, options.exact || options.lower_bound, run)?;
+    let table = tabulate(problem, options.exact || options.lower_bound, options, run)?;
     let (given, problem) = (problem, table.as_ref().unwrap_or(problem));
     let find = if options.exact { find_and_prove } else { find_route };
     let mut solution = find(problem, options, outline, run)?;

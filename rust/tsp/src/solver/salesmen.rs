@@ -114,7 +114,7 @@ pub fn solve_routes(
 
     let run = &mut Run::start(control, options, threads)?;
     run.reserve_time(Some(0.0));
-    let table = tabulation::tabulate(problem, true, run)?;
+    let table = tabulation::tabulate(problem, true, options, run)?;
     let planning =
         Planning { problem: table.as_ref().unwrap_or(problem), options, outline, salesmen };
     let depot = problem.route.start.unwrap_or(0) as u32;

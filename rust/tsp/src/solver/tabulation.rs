@@ -1,5 +1,6 @@
 //! A matrix in place of a graph or of vectors: where they are few, or a proof needs every cost.
 
+use crate::model::options::{Effort, Options};
 use crate::model::problem::{Cities, Problem};
 use crate::runtime::control::Run;
 use crate::source::matrix::{MAX_MATRIX_CITIES, Matrix};
@@ -28,9 +29,12 @@ pub fn check(problem: &Problem, purpose: &str) -> Result<()> {
 pub fn tabulate<'a>(
     problem: &Problem<'a>,
     is_needed: bool,
+    options: &Options,
     run: &mut Run,
 ) -> Result<Option<Problem<'a>>> {
-    let Some(costs) = problem.implicit().filter(|costs| is_needed || costs.is_small()) else {
+    let hurried = options.effort == Some(Effort::Fast);
+    let Some(costs) = problem.implicit().filter(|costs| is_needed || costs.is_small(hurried))
+    else {
         return Ok(None);
     };
     check(problem, "a path between stops that are not all joined both ways")?;

@@ -31,8 +31,9 @@ pub trait Implicit: Send + Sync {
         false
     }
 
-    /// Whether there are so few sites that a matrix of all costs serves better.
-    fn is_small(&self) -> bool;
+    /// Whether there are so few sites that a matrix of all costs serves better. A `hurried`
+    /// search is so short that it repays only a smaller one.
+    fn is_small(&self, hurried: bool) -> bool;
 
     /// See [`Source::rank`].
     fn rank(&self, site: Site) -> u64;

@@ -6,6 +6,7 @@
 //! near stops, and for others a little too long, since some hub lies close to their shortest path.
 
 use super::Graph;
+use super::labels::{self, Block};
 use crate::source::Site;
 use crate::source::sparse::{Index, Query};
 use crate::support::lists::Lists;
@@ -24,9 +25,9 @@ const RIM_REACH: usize = 32;
 const RIM_STOPS: usize = 1_000;
 
 pub struct Hubs {
-    /// For each stop, its hubs in rising order with the distances to them; then, unless the graph is
-    /// symmetric, with those from them.
-    labels: Vec<Lists<(Site, f32)>>,
+    /// For each stop, its hubs with the distances to them; then, unless the graph is symmetric, with
+    /// those from them.
+    labels: Vec<Lists<Block>>,
     /// The cost that is 1 in a label. It keeps 32-bit floats in range.
     unit: f64,
 }
@@ -62,7 +63,7 @@ impl Hubs {
             found.shrink_to_fit();
             Some(found)
         };
-        let labels = |inward: bool| {
+        let entries = |inward: bool| {
             let found = par::map_queued(stops, |place| served(place, inward));
             let found: Vec<_> = found.into_iter().collect::<Option<_>>()?;
             let entries = found.iter().zip(0..).flat_map(|(served, hub)| {
@@ -70,42 +71,36 @@ impl Hubs {
             });
             Some(Lists::grouped(stops, entries))
         };
+        let labels = |inward: bool| Some(labels::pack(&entries(inward)?));
         let ways = [true, false].into_iter().take(2 - usize::from(network.is_symmetric()));
         Some(Self { labels: ways.map(labels).collect::<Option<_>>()?, unit })
     }
 
     /// A stop's hubs, with the distances to them, or if `inward` from them.
-    fn label(&self, site: Site, inward: bool) -> &[(Site, f32)] {
+    fn label(&self, site: Site, inward: bool) -> &[Block] {
         &self.labels[usize::from(inward).min(self.labels.len() - 1)][site as usize]
     }
 }
 
 impl Index for Hubs {
     fn estimate(&self, from: Site, to: Site) -> f64 {
-        let (out, back) = (self.label(from, false), self.label(to, true));
-        let (mut i, mut j, mut best) = (0, 0, f32::INFINITY);
-        while let (Some(&(a, first)), Some(&(b, second))) = (out.get(i), back.get(j)) {
-            let length = std::hint::select_unpredictable(a == b, first + second, f32::INFINITY);
-            best = if length < best { length } else { best };
-            (i, j) = (i + usize::from(a <= b), j + usize::from(b <= a));
-        }
-        f64::from(best) * self.unit
+        let length = labels::shortest_way(self.label(from, false), self.label(to, true));
+        f64::from(length) * self.unit
     }
 
     fn nearest(&self, sites: &[Site], others: &[Site], query: Query, stop: &Stop) -> Lists<u32> {
         let Query { count, inward } = query;
         // For each hub, the others that it serves, nearest first.
         let served = others.iter().zip(0..).flat_map(|(&site, at)| {
-            self.label(site, !inward)
-                .iter()
-                .map(move |&(hub, distance)| (hub, (distance.to_bits(), at)))
+            labels::entries(self.label(site, !inward))
+                .map(move |(hub, distance)| (hub, (distance.to_bits(), at)))
         });
         let mut served: Lists<(u32, u32)> = Lists::grouped(self.labels[0].len(), served);
         served.sort_each();
         let nearest = |&site: &Site| {
             let mut best: Vec<(f32, u32)> = Vec::with_capacity(count + 1);
-            let mut hubs =
-                if stop.is_due() { Vec::new() } else { self.label(site, inward).to_vec() };
+            let label = if stop.is_due() { &[] } else { self.label(site, inward) };
+            let mut hubs: Vec<_> = labels::entries(label).collect();
             hubs.sort_unstable_by_key(|hub| hub.1.to_bits());
             for (hub, first) in hubs {
                 for &(second, at) in &served[hub as usize] {

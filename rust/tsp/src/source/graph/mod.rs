@@ -1,6 +1,7 @@
 //! Stops on a graph, as a source. Travel follows shortest paths, or else single edges.
 
 mod hubs;
+mod labels;
 mod network;
 
 use std::sync::Arc as Shared;
@@ -19,9 +20,10 @@ use crate::support::{memory, par};
 const MOST: usize = 1_000_000_000;
 /// Up to this many stops, all costs are found: hubs would search the graph about as often.
 const FEW_STOPS: usize = 150;
-/// The same up to this many, if their searches together visit at most [`QUICK`] nodes.
+/// The same up to this many, if their searches together visit at most [`QUICK`] nodes: the
+/// first number in a usual search, and the second in a hurried one.
 const SOME_STOPS: usize = 1_500;
-const QUICK: usize = 20_000_000;
+const QUICK: [usize; 2] = [20_000_000, 1_500_000];
 
 /// A graph as a caller lists it. Its nodes are numbered from 0.
 pub struct EdgeList<'a> {
@@ -171,6 +173,11 @@ impl Graph {
         self.stops.iter().map(|&node| self.network.given[node as usize])
     }
 
+    /// Whether every node is a stop, in the graph's own order.
+    pub fn stops_everywhere(&self) -> bool {
+        self.stops().eq(0..self.network.len() as u32)
+    }
+
     /// Every node along a route through the stops, by the caller's numbers.
     pub fn walk(&self, tour: &[Site], is_path: bool) -> Vec<u32> {
         let back = tour.first().filter(|_| !is_path);
@@ -228,10 +235,13 @@ impl Implicit for Graph {
         !self.revisit && arcs.iter().all(|arc| arc.1 == arcs[0].1)
     }
 
-    fn is_small(&self) -> bool {
+    fn is_small(&self, hurried: bool) -> bool {
         let stops = self.stops.len();
-        let is_quick =
-            if self.revisit { stops * self.network.len() <= QUICK } else { !self.is_uniform() };
+        let is_quick = if self.revisit {
+            stops * self.network.len() <= QUICK[usize::from(hurried)]
+        } else {
+            !self.is_uniform()
+        };
         // Hubs would not tell a missing way from a long one.
         stops <= FEW_STOPS
             || (stops <= SOME_STOPS && is_quick)

@@ -17,8 +17,9 @@ use crate::support::memory;
 use crate::support::numbers::{Numbers, widen, with_numbers};
 use crate::support::stop::Stop;
 
-/// Up to this many rows, a matrix of all costs takes about as long as finding neighbours.
-const FEW_ROWS: usize = 1_500;
+/// Up to this many rows, a matrix of all costs takes about as long as finding neighbours; in a usual
+/// search, and in a hurried one.
+const FEW_ROWS: [usize; 2] = [1_500, 600];
 
 /// Row `i` is site `i`. Copies share their numbers.
 #[derive(Clone, Debug)]
@@ -147,8 +148,8 @@ impl Implicit for Vectors {
         true
     }
 
-    fn is_small(&self) -> bool {
-        self.sites() <= FEW_ROWS
+    fn is_small(&self, hurried: bool) -> bool {
+        self.sites() <= FEW_ROWS[usize::from(hurried)]
     }
 
     fn rank(&self, site: Site) -> u64 {
