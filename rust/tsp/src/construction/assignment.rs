@@ -122,8 +122,7 @@ impl Auction<'_> {
     /// An exit's costs. It may not enter the city, or the chain, that it has just left.
     fn row(&self, exit: usize) -> Vec<f64> {
         let node = self.exits[exit];
-        let mut costs =
-            self.instance.source.cost_table(&[self.instance.site(node)], &self.entry_sites);
+        let mut costs = self.instance.source.rough_row(self.instance.site(node), &self.entry_sites);
         let own = [node, self.instance.mate(node)].map(|own| self.entries.binary_search(&own));
         own.into_iter().flatten().for_each(|own| costs[own] = f64::INFINITY);
         costs

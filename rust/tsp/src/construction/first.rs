@@ -126,7 +126,7 @@ fn nearest_neighbour_tour(instance: &Instance, order: &[u32], stop: &Stop) -> Op
             }
         }
         (!stop.is_due()).then_some(())?;
-        let costs = instance.source.cost_table(&[instance.site(tour[tour.len() - 1])], &sites);
+        let costs = instance.source.rough_row(instance.site(tour[tour.len() - 1]), &sites);
         let costs = costs.into_iter().zip(&left);
         next = costs.reduce(|a, b| if b.0 < a.0 { b } else { a }).map(|best| *best.1);
     }

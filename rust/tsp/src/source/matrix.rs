@@ -242,6 +242,16 @@ impl Source for Matrix<'_> {
         table
     }
 
+    /// The mean of both ways would read a column, at a cache miss for each entry.
+    fn rough_row(&self, from: Site, to: &[Site]) -> Vec<f64> {
+        if from == FREE_END || self.heights.is_empty() {
+            return self.cost_table(&[from], to);
+        }
+        let (row, height) = (self.row(from), self.height(from));
+        let levelled = |to: Site| Some(row.get(to as usize)? + height - self.height(to));
+        to.iter().map(|&to| levelled(to).unwrap_or(0.0)).collect()
+    }
+
     fn is_whole(&self) -> bool {
         let is_whole = |row: usize| {
             let costs = self.row(row as Site).iter().enumerate();

@@ -74,6 +74,11 @@ pub trait Source: Send + Sync {
         from.iter().flat_map(|&from| to.iter().map(move |&to| self.cost(from, to))).collect()
     }
 
+    /// The costs from a site to some others; or nearly, where exact ones are far slower to read.
+    fn rough_row(&self, from: Site, to: &[Site]) -> Vec<f64> {
+        self.cost_table(&[from], to)
+    }
+
     /// Whether every finite cost is an integer. Finding out may take a look at them all.
     fn is_whole(&self) -> bool;
 
