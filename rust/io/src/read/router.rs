@@ -14,8 +14,18 @@ const VALHALLA: &str = "sources_to_targets";
 /// The units that a router's matrix may have.
 pub const UNITS: [&str; 4] = ["s", "m", "km", "miles"];
 
+/// The name of a cost's table, and of its field where an entry holds both costs.
+#[derive(Clone, Copy, PartialEq)]
+struct Cost {
+    table: &'static str,
+    field: &'static str,
+}
+
+const TIME: Cost = Cost { table: "durations", field: "time" };
+const DISTANCE: Cost = Cost { table: "distances", field: "distance" };
+
 pub(super) fn recognise(json: &Members) -> bool {
-    ["durations", "distances", VALHALLA].iter().any(|key| json.get(key).is_some())
+    [TIME.table, DISTANCE.table, VALHALLA].iter().any(|key| json.get(key).is_some())
 }
 
 /// The travel times, unless there are none or the options ask for the distances.
@@ -31,17 +41,14 @@ pub(super) fn read(json: &Members, options: &ReadOptions) -> Result<Input> {
         Some(own) => own.items().or_else(|| own.members().get(table)?.items()),
         None => json.get(table)?.items(),
     };
-    let durations = rows_of("durations");
-    let by_time = match options.graph.weight.as_deref().map(str::to_lowercase).as_deref() {
-        None => durations.is_some(),
-        Some("duration" | "durations" | "time") => true,
-        Some("distance" | "distances") => false,
+    let costs: &[Cost] = match options.graph.weight.as_deref().map(str::to_lowercase).as_deref() {
+        None => &[TIME, DISTANCE],
+        Some("duration" | "durations" | "time") => &[TIME],
+        Some("distance" | "distances") => &[DISTANCE],
         Some(other) => return Err(invalid!("weight must be duration or distance, not {other:?}")),
     };
-    let (rows, field) =
-        if by_time { (durations, "time") } else { (rows_of("distances"), "distance") };
-    let table = if by_time { "durations" } else { "distances" };
-    let rows = rows.ok_or_else(|| invalid!("the file has no {table}"))?;
+    let found = costs.iter().find_map(|&cost| Some((cost, rows_of(cost.table)?)));
+    let (cost, rows) = found.ok_or_else(|| invalid!("the file has no {}", costs[0].table))?;
     Matrix::check_size(rows.len())?;
     let mut entries = Vec::new();
     for (from, row) in rows.iter().enumerate() {
@@ -54,7 +61,7 @@ pub(super) fn read(json: &Members, options: &ReadOptions) -> Result<Input> {
             )
         };
         for (to, entry) in row.ok_or_else(square)?.iter().enumerate() {
-            let entry = if entry.is_object() { &entry[field] } else { entry };
+            let entry = if entry.is_object() { &entry[cost.field] } else { entry };
             let cost = entry.as_f64().or(entry.is_null().then_some(f64::INFINITY));
             entries.push(
                 cost.ok_or_else(|| invalid!("row {from}, entry {to} is {entry}, not a number"))?,
@@ -80,7 +87,7 @@ pub(super) fn read(json: &Members, options: &ReadOptions) -> Result<Input> {
     let name = |at: usize| listed[at]["name"].as_str();
     let names: Option<Vec<&str>> = (0..rows.len()).map(name).collect();
     input.rows = names.map(|names| Rows::of_names(&names, b',')).transpose()?;
-    input.problem.unit = match (by_time, json.get(VALHALLA), json.tree("units")?.as_str()) {
+    input.problem.unit = match (cost == TIME, json.get(VALHALLA), json.tree("units")?.as_str()) {
         (true, ..) => Some("s"),
         (_, None, _) => json.get("code").map(|_| "m"),
         (_, _, Some("miles" | "mi")) => Some("miles"),

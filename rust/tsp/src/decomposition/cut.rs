@@ -210,17 +210,17 @@ impl<'a> Windows<'a> {
             firsts.push(count);
             count += runs.len();
         }
+        let gap = |stretch: u32| {
+            (self.order, (self.ports(stretch), self.stretches[stretch as usize].clone()))
+        };
+        let run = |window: usize, at: usize| {
+            let (nodes, runs) = &improved[window];
+            (&nodes[..], runs[at - firsts[window]].clone())
+        };
         Subtours::weave(count, |at| {
+            let window = firsts.partition_point(|&first| first <= at).checked_sub(1);
             let (nodes, (ports, places)) =
-                match firsts.partition_point(|&first| first <= at).checked_sub(1) {
-                    Some(window) => {
-                        (&improved[window].0[..], improved[window].1[at - firsts[window]].clone())
-                    }
-                    None => (
-                        self.order,
-                        (self.ports(self.gaps[at]), self.stretches[self.gaps[at] as usize].clone()),
-                    ),
-                };
+                window.map_or_else(|| gap(self.gaps[at]), |window| run(window, at));
             Strand { ports, nodes: &nodes[places.start as usize..places.end as usize] }
         })
     }

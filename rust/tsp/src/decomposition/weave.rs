@@ -43,13 +43,9 @@ impl Subtours {
                     (strand(entry as usize / 2).nodes, first.saturating_sub(start as usize));
                 let len = part.len().min(nodes.len() - skip);
                 let (now, later) = part.split_at_mut(len);
-                if entry % 2 == 0 {
-                    now.copy_from_slice(&nodes[skip..skip + len]);
-                } else {
-                    now.iter_mut()
-                        .zip(nodes[..nodes.len() - skip].iter().rev())
-                        .for_each(|(to, from)| *to = *from);
-                }
+                let reversed = entry % 2 == 1;
+                let from = if reversed { nodes.len() - skip - len } else { skip };
+                copy(&nodes[from..from + len], now, reversed);
                 part = later;
                 if part.is_empty() {
                     break;
@@ -110,6 +106,13 @@ impl Subtours {
     }
 }
 
+fn copy(from: &[u32], to: &mut [u32], reversed: bool) {
+    match reversed {
+        true => to.iter_mut().zip(from.iter().rev()).for_each(|(to, from)| *to = *from),
+        false => to.copy_from_slice(from),
+    }
+}
+
 /// Each strand in turn: the end by which it is entered, and where it goes in the array. Also returns
 /// where each subtour ends.
 fn follow<'a>(count: usize, strand: impl Fn(usize) -> Strand<'a>) -> (Vec<(u32, u32)>, Vec<usize>) {
@@ -155,16 +158,9 @@ pub fn rearrange(mut order: Vec<u32>, stretches: impl IntoIterator<Item = [u32; 
         while order.len() > low as usize {
             let first = order.len().saturating_sub(step).max(low as usize);
             let (skip, target) = (first - low as usize, target as usize);
-            match reversed {
-                true => new[..=target - skip]
-                    .iter_mut()
-                    .rev()
-                    .zip(&order[first..])
-                    .for_each(|(to, from)| *to = *from),
-                false => {
-                    new[target + skip..][..order.len() - first].copy_from_slice(&order[first..])
-                }
-            }
+            let len = order.len() - first;
+            let to = if reversed { target + 1 - skip - len } else { target + skip };
+            copy(&order[first..], &mut new[to..to + len], reversed);
             order.truncate(first);
             if order.capacity() >= first + step {
                 order.shrink_to_fit();

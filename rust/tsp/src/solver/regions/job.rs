@@ -152,3 +152,38 @@ impl RegionJob {
         (0..).zip(&edges).filter(|edge| is_open(edge.1)).map(|edge| edge.0).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A row of cities leads away from a border in steps of 1, and further in, some steps are of 100.
+    /// Returns how many of its first edges are open.
+    fn open_at_border(long_steps: usize) -> usize {
+        const CITIES: usize = 4_000;
+        let x = |city: usize| (city + 99 * city.saturating_sub(1_000).min(long_steps)) as f64;
+        let row = (0..CITIES).flat_map(|city| [x(city), 0.0]).collect::<Vec<_>>();
+        let points = Points::new(row, 2, Metric::EUCLIDEAN).unwrap();
+        let (problem, options) =
+            (Problem::from(Cities::Points(points.clone())), Options::default());
+        let bounds = Bounds { low: [0.0, -1e9, -1e9], high: [1e9; 3] };
+        let outline = Outline::of(&problem, &options, 1).unwrap();
+        let job = RegionJob {
+            points,
+            bounds,
+            start: Start::Finished,
+            marker: 0,
+            options,
+            outline,
+            threads: None,
+        };
+        let open = job.run(&Stop::default()).open;
+        open.into_iter().zip(0..).take_while(|(place, count)| place == count).count()
+    }
+
+    #[test]
+    fn many_long_edges_widen_the_border() {
+        // With the edge that closes the row, 1, 30 and 70 edges are long. An even tour may have 10.
+        assert_eq!([0, 29, 69].map(open_at_border), [9, 25, 41]);
+    }
+}
