@@ -43,15 +43,33 @@ def test_contours_keep_their_shapes_and_their_travel_is_as_reported(options):
     assert not found.entries[60:].any()
 
 
-def test_a_few_contours_come_near_the_best_order_and_entries():
+@pytest.mark.parametrize("closed", [False, True])
+def test_a_few_contours_come_near_the_best_order_and_entries(closed):
     for seed in range(8):
         rings = circles(4, seed, vertices=5)
         choices = (
             itertools.product(*(ring[:-1] for ring in order))
             for order in itertools.permutations(rings)
         )
-        best = min(np.abs(np.diff(stops)).sum() for stops in itertools.chain(*choices))
-        assert best - 1e-9 <= ct.solve_contours(rings).length <= 1.01 * best
+        routes = np.array([stops + stops[:closed] for stops in itertools.chain(*choices)])
+        best = np.abs(np.diff(routes)).sum(axis=1).min()
+        assert best - 1e-9 <= ct.solve_contours(rings, closed=closed).length <= 1.01 * best
+
+
+def test_two_contours_meet_at_the_vertex_that_they_share():
+    one = [(0, 8), (11, 9), (8, 6), (1, 7), (0, 8)]
+    other = [(2, 11), (8, 6), (0, 10), (9, 0), (0, 3), (2, 11)]
+    assert ct.solve_contours([one, other]).length == 0
+
+
+@pytest.mark.parametrize("home", [(0, 0), (-150, 200)])
+def test_nested_contours_are_entered_in_a_row(home):
+    rng, turn = np.random.default_rng(0), np.exp(2j * np.pi * np.arange(60) / 60)
+    rings = [radius * np.roll(turn, rng.integers(60)) for radius in rng.permutation(200) + 1]
+    found = ct.solve_contours([np.append(ring, ring[0]) for ring in rings], home=home)
+    # Either home lies next to a ring at one end, and each other ring is 1 further.
+    least = 199 + (1 if home == (0, 0) else 50)
+    assert least - 1e-9 <= found.length <= 1.01 * least
 
 
 def test_choosing_entries_beats_fixed_ones():
@@ -63,7 +81,11 @@ def test_choosing_entries_beats_fixed_ones():
 def test_no_contours_and_bad_ones():
     assert ct.solve_contours([]).contours == []
     assert ct.solve_contours(circles(1)).length == 0
-    for lines, message in ([np.empty((0, 2))], "no vertices"), ([[(0, np.nan)]], "finite"):
+    for lines, message in (
+        ([np.empty((0, 2))], "no vertices"),
+        ([[(0, np.nan)]], "finite"),
+        ([[(0, 0), (1,)]], r"contours\[0\]: row 1"),
+    ):
         with pytest.raises(ValueError, match=message):
             ct.solve_contours(lines)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -38,6 +39,14 @@ class ContourResult(Result):
         segments = Problem.from_strokes(starts, ends, self.problem.metric)
         in_order = native_tour(segments, np.arange(len(segments)), None)
         return getattr(routed(segments, self._route), method)(in_order, *arguments)
+
+
+def _as_array(contour: Any, number: int) -> NDArray[Any]:
+    """Complex numbers as they are, and anything else as points. Ragged rows are named there."""
+    with contextlib.suppress(ValueError):
+        if np.iscomplexobj(array := np.asarray(contour)):
+            return array
+    return point_array(contour, f"contours[{number}]")
 
 
 def _as_points(contour: NDArray[Any], number: int) -> NDArray[Any]:
@@ -78,7 +87,7 @@ def solve_contours(
     The other keywords are those of ``solve``.
     """
     began, options = time.perf_counter(), make_options(locals())
-    given = [np.asarray(contour) for contour in contours]
+    given = [_as_array(contour, number) for number, contour in enumerate(contours)]
     lines = [_as_points(contour, number) for number, contour in enumerate(given)]
     if len({line.shape[1] for line in lines}) > 1:
         raise ValueError("contours must all have 2 coordinates, or all have 3")

@@ -7,10 +7,9 @@
 use fastrand::Rng;
 
 use super::contours::Contours;
-use crate::geometry::metric::{Metric, Point};
+use super::ring::{Ring, Stopover};
+use crate::geometry::metric::Point;
 use crate::geometry::neighbours::{self, ABSENT, Neighbours};
-use crate::model::problem::Problem;
-use crate::model::solution::Solution;
 use crate::source::Source;
 use crate::source::points::PointSource;
 use crate::support::pace::Pace;
@@ -26,8 +25,6 @@ const IN_PLACE: f32 = 0.3;
 const COOLING: f64 = 0.1;
 /// Trials between two looks at the clock.
 const BATCH: usize = 1_024;
-/// Passes in which each contour takes the best of all its vertices. Later ones gain little.
-const SETTLING: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Cooling {
@@ -38,18 +35,6 @@ pub struct Cooling {
     pub seconds: Option<f64>,
 }
 
-/// A contour in the tour. One more, the last, stands for the pen's home or the path's free ends.
-#[derive(Clone, Copy, Default)]
-struct Stopover {
-    /// The one before it, and the one after.
-    links: [u32; 2],
-    /// Where the pen comes down, and where it goes up.
-    ends: [Point; 2],
-    /// The nearest port to each of those.
-    ports: [u32; 2],
-    entry: u32,
-}
-
 #[derive(Clone, Copy)]
 struct Port {
     at: Point,
@@ -57,58 +42,19 @@ struct Port {
     vertex: u32,
 }
 
-struct Ring {
-    all: Vec<Stopover>,
-    metric: Metric,
-}
-
-impl Ring {
-    #[inline]
-    fn travel(&self, from: Point, to: Point) -> f64 {
-        // A free end is nowhere, and NaN is no maximum.
-        self.metric.distance(from, to).max(0.0)
-    }
-
-    /// What passing a point adds to the way from one contour to the next.
-    #[inline]
-    fn detour(&self, [before, after]: [u32; 2], at: Point) -> f64 {
-        let (from, to) = (self.all[before as usize].ends[1], self.all[after as usize].ends[0]);
-        self.travel(from, at) + self.travel(at, to) - self.travel(from, to)
-    }
-
-    fn link(&mut self, before: u32, after: u32) {
-        (self.all[before as usize].links[1], self.all[after as usize].links[0]) = (after, before);
-    }
-}
-
-/// From a solution and its entries, finds an order and entries that are likely to be shorter.
-pub fn improve(
-    contours: &Contours,
-    strokes: &Problem,
-    (start, entries): (&Solution, &[u32]),
-    cooling: Cooling,
-    seed: u64,
-    stop: &Stop,
-) -> (Vec<u32>, Vec<u32>) {
-    let (source, metric) =
-        (PointSource::new(&contours.vertices, None, false), contours.vertices.metric());
-    let unit = start.length.value() / contours.len() as f64;
-    let (ports, first_ports) = choose_ports(contours, &source, SPACING * unit);
+/// Anneals a ring whose mean edge is `unit` long.
+pub fn anneal(ring: &mut Ring, unit: f64, cooling: Cooling, seed: u64, stop: &Stop) {
+    let (metric, count) = (ring.metric, ring.tour.len());
+    let (ports, first_ports) = choose_ports(ring.contours, ring.tour, &ring.source, SPACING * unit);
     let near =
         neighbours::among(ports.len(), |port| (ports[port].at, false), false, metric.norm, stop);
-    let mut ring = lay_out(strokes, start, metric);
-    for (contour, (own, &entry)) in ring.all.iter_mut().zip(entries).enumerate() {
-        let range = first_ports[contour]..first_ports[contour + 1];
-        let nearest = |at: Point| {
+    for (own, range) in ring.all.iter_mut().zip(first_ports.windows(2)) {
+        own.ports = own.ends.map(|at| {
             let away = |port: &u32| metric.distance(at, ports[*port as usize].at);
-            range.clone().min_by(|a, b| away(a).total_cmp(&away(b))).unwrap_or_default()
-        };
-        (own.ports, own.entry) = (own.ends.map(nearest), entry);
+            (range[0]..range[1]).min_by(|a, b| away(a).total_cmp(&away(b))).unwrap_or_default()
+        });
     }
-    let is_closed: Vec<bool> =
-        (0..contours.len()).map(|contour| contours.is_closed(contour)).collect();
-    let mut trials =
-        Trials { ring, ports, first_ports, near, is_closed, rng: Rng::with_seed(seed) };
+    let mut trials = Trials { ring, ports, first_ports, near, rng: Rng::with_seed(seed) };
     let (pace, mut made) = (Pace::new(cooling.seconds, stop), 0.0);
     while !stop.is_due() {
         let done = pace.by_clock().unwrap_or(made / cooling.trials);
@@ -118,36 +64,25 @@ pub fn improve(
         let temperature = unit * cooling.temperature * COOLING.powf(done);
         // Trials sweep along the first tour, which keeps their memory in cache.
         for trial in 0..BATCH {
-            let contour = start.tour[(made as usize + trial) / 8 % contours.len()];
-            trials.make_one(contour, temperature);
+            trials.make_one(((made as usize + trial) / 8 % count) as u32, temperature);
         }
         made += BATCH as f64;
     }
-    let mut ring = trials.ring;
-    for _ in (0..SETTLING).take_while(|_| !stop.is_due()) {
-        for contour in contours.closed() {
-            let (own, links) = (contours.own(contour), ring.all[contour].links);
-            let vertices = source.positions(&Vec::from_iter(own.start..own.end - 1));
-            let detours = vertices.iter().map(|&at| ring.detour(links, at));
-            let entry =
-                detours.zip(0..).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |best| best.1);
-            (ring.all[contour].entry, ring.all[contour].ends) =
-                (entry, [vertices[entry as usize]; 2]);
-        }
-    }
-    let last = if ring.all.len() > contours.len() { contours.len() as u32 } else { start.tour[0] };
-    let order = std::iter::successors(Some(last), |&at| Some(ring.all[at as usize].links[1]));
-    let entries = ring.all[..contours.len()].iter().map(|own| own.entry);
-    (order.skip(1).take(contours.len()).collect(), entries.collect())
 }
 
 /// The ports, contour by contour, and where each one's begin. An open contour has its two ends.
-fn choose_ports(contours: &Contours, source: &PointSource, spacing: f64) -> (Vec<Port>, Vec<u32>) {
-    let of = |contour: usize| {
+fn choose_ports(
+    contours: &Contours,
+    tour: &[u32],
+    source: &PointSource,
+    spacing: f64,
+) -> (Vec<Port>, Vec<u32>) {
+    let of = |place: usize| {
+        let contour = tour[place] as usize;
         let own = contours.own(contour);
         let port = |vertex: u32| Port {
             at: source.position(own.start + vertex),
-            contour: contour as u32,
+            contour: place as u32,
             vertex,
         };
         if !contours.is_closed(contour) {
@@ -167,36 +102,15 @@ fn choose_ports(contours: &Contours, source: &PointSource, spacing: f64) -> (Vec
     (lists.concat(), firsts)
 }
 
-fn lay_out(strokes: &Problem, start: &Solution, metric: Metric) -> Ring {
-    let (source, count) = (strokes.source(false), strokes.len() as u32);
-    let stopover = |sites: [u32; 2]| Stopover {
-        ends: sites.map(|site| source.position(site)),
-        ..Stopover::default()
-    };
-    let sites = |(stroke, &flipped): (u32, &bool)| {
-        [0, 1].map(|end| 2 * stroke + (end ^ u32::from(flipped)))
-    };
-    let mut ring =
-        Ring { all: (0..).zip(&start.flipped).map(sites).map(stopover).collect(), metric };
-    ring.all.extend(strokes.terminals().map(stopover));
-    let order: Vec<u32> = start.tour.iter().copied().chain(count..ring.all.len() as u32).collect();
-    order
-        .iter()
-        .zip(order.iter().cycle().skip(1))
-        .for_each(|(&before, &after)| ring.link(before, after));
-    ring
-}
-
-struct Trials {
-    ring: Ring,
+struct Trials<'a, 'b> {
+    ring: &'a mut Ring<'b>,
     ports: Vec<Port>,
     first_ports: Vec<u32>,
     near: Vec<Neighbours>,
-    is_closed: Vec<bool>,
     rng: Rng,
 }
 
-impl Trials {
+impl Trials<'_, '_> {
     /// Tries another port of this contour, or to bring another contour beside it.
     fn make_one(&mut self, contour: u32, temperature: f64) {
         let (own, side) = (self.ring.all[contour as usize], usize::from(self.rng.bool()));
@@ -218,7 +132,7 @@ impl Trials {
         };
         let Port { at, contour: mover, vertex } = self.ports[number as usize];
         let old = self.ring.all[mover as usize];
-        if !self.is_closed[mover as usize] || old.links[0] == mover {
+        if !old.is_closed || old.links[0] == mover {
             return;
         }
         if between.contains(&mover) {
@@ -227,8 +141,13 @@ impl Trials {
         let rise = self.ring.detour(between, at) - self.ring.detour(old.links, old.ends[0]);
         if rise < 8.0 * temperature && rise < -temperature * (1.0 - self.rng.f64()).ln() {
             self.ring.link(old.links[0], old.links[1]);
-            self.ring.all[mover as usize] =
-                Stopover { links: between, ends: [at; 2], ports: [number; 2], entry: vertex };
+            self.ring.all[mover as usize] = Stopover {
+                links: between,
+                ends: [at; 2],
+                ports: [number; 2],
+                entry: vertex,
+                ..old
+            };
             self.ring.link(between[0], mover);
             self.ring.link(mover, between[1]);
         }

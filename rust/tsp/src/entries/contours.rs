@@ -52,6 +52,17 @@ impl Contours {
         (0..self.len()).filter(|&contour| self.is_closed(contour))
     }
 
+    /// Entries that lie furthest along the first axis. Those of nested contours are then in a row.
+    pub fn aligned_entries(&self) -> Vec<u32> {
+        let mut entries = vec![0; self.len()];
+        for contour in self.closed() {
+            let along = self.own(contour).map(|at| self.vertices.row(at as usize)[0]).zip(0..);
+            let all = along.take(self.own(contour).len() - 1);
+            entries[contour] = all.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |best| best.1);
+        }
+        entries
+    }
+
     /// Both ends of each contour, when the closed ones are entered at these of their vertices.
     pub fn strokes(&self, entries: &[u32]) -> Points {
         let ends = |(contour, entry): (usize, &u32)| match self.own(contour) {

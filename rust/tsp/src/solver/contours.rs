@@ -57,10 +57,22 @@ pub fn solve_contours(
 
     let closed = contours.closed().count() as f64;
     let mut best = order(&problem, Vec::new(), closed == 0.0, run)?;
+    if closed > 1.0 && !run.stop.is_due() {
+        // Annealing moves one entry at a time, and cannot line up those of many nested contours.
+        let aligned = contours.aligned_entries();
+        let moved = strokes(&aligned);
+        let found = order(&route.apply(&moved)?, Vec::new(), false, run)?;
+        if found.length.value() < best.length.value() {
+            (best, entered, ends) = (found, aligned, moved);
+        }
+    }
     run.finish_round(best.length.value());
     let span = run.stop.seconds_left().filter(|_| options.effort.is_none());
     let trials = (TRIALS[effort as usize] * closed.min(FULLY_ANNEALED)).max(TRIALS[0] * closed);
     for (turn, (share, temperature)) in TURNS.into_iter().enumerate().filter(|_| closed > 0.0) {
+        if run.stop.is_due() {
+            break;
+        }
         run.progress.phase = "entries";
         let cooling = entries::Cooling {
             temperature,
@@ -77,9 +89,6 @@ pub fn solve_contours(
             (best, entered, ends) = (found, chosen, moved);
         }
         run.finish_round(best.length.value());
-        if run.stop.is_due() {
-            break;
-        }
     }
     let stop_reason = run
         .stop
