@@ -67,3 +67,13 @@ def test_optimize(command):
     assert (found["best"], found["evaluations"]) == (60, 3_200)
     assert command.json("optimize", "f3")["best"] == -30
     assert command.json("optimize", "f5")["best"] == pytest.approx(0.998, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("a.geojson", []), ("a.gpx", []), ("a.parquet", []), ("a.csv", ["--salesmen", 2])],
+)
+def test_a_route_that_cannot_be_read_again_says_which_can(name, options, command, samples):
+    command("solve", samples / "deliveries.csv", *options, "-o", name)
+    answer = command("check", samples / "deliveries.csv", name, *options, status=1)
+    assert "read from .tour" in "".join(answer)

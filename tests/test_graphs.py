@@ -126,6 +126,33 @@ def test_edges_listed_once_lead_both_ways_if_they_must():
         ct.solve_graph(line, directed=True)
 
 
+@pytest.mark.parametrize(("yes", "no"), [("True", "False"), ("yes", ""), ("1", "0")])
+def test_a_column_says_which_roads_are_one_way(yes, no, write):
+    text = f"from,to,minutes,oneway\na,b,1,{yes}\nb,c,20,{no}\nc,a,3,{yes}\nb,d,4,{no}\n"
+    for read in (
+        lambda text, **how: ct.read(write(text), **how),
+        lambda text, **how: ct.Problem.from_graph(pl.read_csv(text.encode()), **how),
+    ):
+        assert ct.solve(read(text)).walk == list("abdbca")
+        # A way back that has a row of its own keeps its cost.
+        assert ct.solve(read(f"{text}d,b,6,{no}\n")).length == 34
+        assert ct.solve(read(text, directed=False)).length == 16
+        with pytest.raises(ValueError, match='holds "-1", not yes or no'):
+            read(f"{text}d,c,1,-1\n")
+
+
+def test_a_number_that_labels_another_node_is_refused(command, write):
+    line = nx.path_graph([1, 2, 3, 4])
+    with pytest.raises(ValueError, match=r"start: 1 is both a node's label"):
+        ct.solve_graph(line, start=1, closed=False)
+    for start, first in ("id=1", 1), ("1", 1), (0, 1), (4, 4):
+        assert ct.solve_graph(line, start=start, closed=False).walk[0] == first
+    assert ct.solve_graph(line, [4, 3, 1], start=1, closed=False).walk[0] == 3
+    roads = write("from,to,km\n1,2,5\n2,3,5\n3,4,5\n")
+    assert "id=1" in command("solve", roads, "--start", 1, status=1)[1]
+    assert command.json("solve", roads, "--start", "id=1", "--open")["length"] == 15
+
+
 @pytest.mark.parametrize(("size", "directed"), list(itertools.product([9, 2_000], [False, True])))
 def test_without_revisits_only_edges_are_used(size, directed):
     rng = np.random.default_rng(size)

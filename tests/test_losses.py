@@ -179,3 +179,19 @@ def test_ctrl_c_ends_the_reading_of_an_endless_file(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         ct.read(pipe)
     feeder.join()
+
+
+def test_letters_of_another_encoding_are_kept_or_refused(write, tmp_path):
+    stops = ct.read(write("name,lat,lon\nCafé,52,4\nb,53,4\nc,52,5\n".encode("cp1252")))
+    result = ct.solve(stops)
+    result.save(tmp_path / "round.csv")
+    assert "Café" in (tmp_path / "round.csv").read_text("cp1252")
+    for call in (
+        result.to_frame,
+        lambda: result.save(tmp_path / "round.geojson"),
+        lambda: result.save(tmp_path / "round.parquet"),
+        lambda: ct.solve(stops, start="Café"),
+        lambda: ct.read(write("from,to\nCafé,b\nb,c\n".encode("cp1252"))),
+    ):
+        with pytest.raises(ValueError, match="is not UTF-8"):
+            call()

@@ -59,7 +59,7 @@ def real_array(values: Any, name: str, masked: float = np.nan) -> NDArray[Any]:
     """An array of any real type, not copied if it is one already. None and NA become NaN."""
     if not isinstance(values, np.ndarray | Sequence | numbers.Number) and not _is_array(values):
         is_graph = hasattr(values, "tocsr") or hasattr(values, "is_multigraph")
-        hint = "; for a graph, use solve_graph" if is_graph else ""
+        hint = "; for a graph, use solve_graph or Problem.from_graph" if is_graph else ""
         raise TypeError(f"{name} must be an array of numbers, not {type(values).__name__}{hint}")
     if hasattr(values, "filled"):
         values = values.astype(np.float64).filled(masked)

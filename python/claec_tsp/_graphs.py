@@ -24,6 +24,8 @@ class EdgeList(NamedTuple):
     costs: Floats
     directed: bool | None
     """None if the graph's type does not say."""
+    one_way: Sequence[str] = ()
+    """A frame's cells that say of each edge whether it is one-way, if it has such a column."""
 
     def native(self, stops: Nodes | None, revisit: bool) -> _core.Input:
         """The problem of visiting the nodes with these numbers."""
@@ -33,7 +35,13 @@ class EdgeList(NamedTuple):
             np.require(self.costs, np.float64, ["C", "A"]),
         )
         return _core.Input.graph(
-            len(self.labels), edges, stops, self.directed, revisit, lambda at: repr(self.labels[at])
+            len(self.labels),
+            edges,
+            self.one_way,
+            stops,
+            self.directed,
+            revisit,
+            lambda at: repr(self.labels[at]),
         )
 
     def numbers(self, stops: Any) -> Nodes:
@@ -111,7 +119,7 @@ def _of_frame(frame: Any, weight: str | None) -> EdgeList:
         names, numeric = [*names, "\0"], [*numeric, True]
         frame, weight = frame.with_columns(pl.lit(1.0).alias("\0")), "\0"
     chosen = None if weight == DEFAULT_WEIGHT and weight not in names else weight
-    ends, cost = _core.choose_edge_columns(names, numeric, chosen)
+    ends, cost, one_way = _core.choose_edge_columns(names, numeric, chosen)
     for column in (frame.to_series(at) for at in [*ends, cost] if at is not None):
         if column.has_nulls():
             raise ValueError(f"graph: row {column.is_null().arg_max()} has no {column.name!r}")
@@ -124,6 +132,10 @@ def _of_frame(frame: Any, weight: str | None) -> EdgeList:
     nodes = both["node"].rank("dense").to_numpy() - 1
     costs = np.ones(len(frame)) if cost is None else frame.to_series(cost).to_numpy()
     labels = both["node"].unique().sort().to_list()
-    return EdgeList(
+    edges = EdgeList(
         labels, nodes[: len(frame)], nodes[len(frame) :], real_array(costs, "graph"), None
     )
+    if one_way is None:
+        return edges
+    cells = frame.to_series(one_way).cast(pl.String).fill_null("")
+    return edges._replace(directed=True, one_way=cells.to_list())

@@ -122,7 +122,7 @@ class Problem:
         """Takes a graph and the nodes to visit on it; see ``solve_graph``."""
         edges = _graphs.edge_list(graph, word(weight, "weight"))
         if directed is not None and edges.directed is not False:
-            edges = edges._replace(directed=flag(directed, "directed"))
+            edges = edges._replace(directed=flag(directed, "directed"), one_way=())
         numbers = None if stops is None else edges.numbers(stops)
         problem = cls._of(edges.native(numbers, flag(revisit, "revisit")))
         problem._nodes = edges.labels
@@ -214,9 +214,11 @@ class Problem:
             return self._cities([wanted], name)[0]
         if isinstance(wanted, tuple) and wanted in (stops := self.stops or []):
             return stops.index(wanted)
+        if self.kind == "graph":
+            wanted = self._cities([integer(wanted, name, 0, 2**63)], name)[0]
         return integer(wanted, name, 0, len(self) - 1)
 
-    def _cities(self, wanted: list[str], name: str) -> list[int]:
+    def _cities(self, wanted: Sequence[str | int], name: str) -> list[int]:
         try:
             return self._input.find_cities(wanted, self._table())
         except ValueError as error:
@@ -251,6 +253,7 @@ class Problem:
         if file := self._input.parquet():
             return _tables.parquet_frame(file)
         if table := self._input.table():
+            self._input.require_utf8()
             return _tables.to_frame(*table)
         if (stops := self.stops) is not None:
             plain = [stop if isinstance(stop, int | float | str) else str(stop) for stop in stops]

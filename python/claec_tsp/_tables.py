@@ -21,9 +21,8 @@ def to_frame(table: Table, names: list[str]) -> pl.DataFrame:
     import polars as pl
 
     text, has_header, separator, types = table
-    cells = pl.read_csv(
-        text, has_header=False, separator=chr(separator), infer_schema=False, encoding="utf8-lossy"
-    ).fill_null("")[int(has_header) :]
+    cells = pl.read_csv(text, has_header=False, separator=chr(separator), infer_schema=False)
+    cells = cells.fill_null("")[int(has_header) :]
     numbers = {"whole": pl.Int64, "real": pl.Float64}
     columns = (
         column.str.strip_chars().cast(numbers[kind], strict=False) if kind in numbers else column

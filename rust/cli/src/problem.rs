@@ -112,12 +112,10 @@ fn pair(text: &str) -> Result<[String; 2], &'static str> {
 
 /// A number is a place in the file, if there is such a place. Anything else is an id or a name.
 fn find_city(input: &Input, text: &str) -> Result<usize, Failure> {
-    let named = || claec_tsp_io::find_city(input.origin(), input.problem.len(), text);
-    match text.trim().parse() {
-        Ok(place) if place < input.problem.len() || input.rows.is_none() => Ok(place),
-        Ok(place) => Ok(named().unwrap_or(place)),
-        Err(_) => Ok(named()?),
-    }
+    Ok(match text.trim().parse() {
+        Ok(number) => claec_tsp_io::find_numbered(input.origin(), &input.problem, number)?,
+        Err(_) => claec_tsp_io::find_city(input.origin(), input.problem.len(), text)?,
+    })
 }
 
 /// The answer of a pair of flags that say yes and no.

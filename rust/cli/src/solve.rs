@@ -20,7 +20,8 @@ pub fn solve(
 ) -> Result<(), Failure> {
     args.options.check()?;
     // Reading may take long, so the paths are tried first. What may be written depends on the input.
-    let endings = [TourFile::ENDINGS, BatchFile::ENDINGS].concat();
+    let mut endings = TourFile::ENDINGS.to_vec();
+    endings.extend(BatchFile::ENDINGS.iter().filter(|ending| !TourFile::ENDINGS.contains(ending)));
     args.output.iter().try_for_each(|path| claec_tsp_io::Output::new(path, &endings).map(drop))?;
     let plot = args.plot.as_deref().map(Picture::output).transpose()?;
     let mut executor = match (&args.scheduler, connect) {

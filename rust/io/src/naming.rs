@@ -1,5 +1,7 @@
 //! Finds a city by its id or its name.
 
+use claec_tsp_core::{Cities, Problem};
+
 use crate::error::{Result, invalid, require};
 use crate::input::Origin;
 use crate::text::{self, shown};
@@ -40,13 +42,18 @@ pub fn find_city(origin: Origin, cities: usize, wanted: &str) -> Result<usize> {
     };
 
     let by_column = |(column, cell): (&str, &str)| {
-        among(&|name| name == column.trim().to_lowercase(), cell.trim())
+        let column = column.trim().to_lowercase();
+        among(&|name| name == column, cell.trim())
+            .or_else(|| among(&|name| column == "id" && is_label(name), cell.trim()))
     };
     // Any column of numbers may hold a number by chance.
     let anywhere = || among(&|_| text::number(wanted.as_bytes()).is_none(), wanted);
     let found =
         among(&is_label, wanted).or_else(anywhere).or_else(|| by_column(wanted.split_once('=')?));
-    let found = found.ok_or_else(|| invalid!("no city has the id or the name {quoted}"))?;
+    let Some(found) = found else {
+        let hint = rows.require_utf8().err().map_or(String::new(), |error| format!(": {error}"));
+        return Err(invalid!("no city has the id or the name {quoted}{hint}"));
+    };
     require!(
         found.len() == 1,
         "{quoted} names both city {} and city {}, counted from 0; give that number, or COLUMN=CELL",
@@ -54,4 +61,22 @@ pub fn find_city(origin: Origin, cities: usize, wanted: &str) -> Result<usize> {
         found[1]
     );
     Ok(found[0])
+}
+
+/// The city that a number stands for: that place among the cities, or past the last, the one with that
+/// id. Where all nodes of a graph are stops, the caller did not choose their places, so a number that
+/// labels another node is refused.
+pub fn find_numbered(origin: Origin, problem: &Problem, number: usize) -> Result<usize> {
+    let named = || origin.rows.and(find_city(origin, problem.len(), &number.to_string()).ok());
+    if number >= problem.len() {
+        return Ok(named().unwrap_or(number));
+    }
+    let is_whole_graph =
+        matches!(&problem.cities, Cities::Graph(graph) if graph.stops_everywhere());
+    require!(
+        !is_whole_graph || named().is_none_or(|city| city == number),
+        "{number} is both a node's label and another node's place, counted from 0; give the label \
+         as text, such as \"id={number}\""
+    );
+    Ok(number)
 }

@@ -7,7 +7,7 @@ use csv::ByteRecord;
 
 use crate::column_types::ColumnType;
 use crate::error::Result;
-use crate::text::{as_text, write_number};
+use crate::text::{as_text, utf8, write_number};
 use crate::write::Output;
 
 #[derive(Clone)]
@@ -104,6 +104,12 @@ impl Rows {
 
     pub(crate) fn width(&self) -> usize {
         self.width
+    }
+
+    /// Refuses a table whose text would lose letters in any format but CSV.
+    pub fn require_utf8(&self) -> Result<()> {
+        let cells = self.borders.windows(2).map(|cell| &self.text[cell[0]..cell[1]]);
+        self.header.iter().flatten().chain(cells).try_for_each(|cell| utf8(cell).map(drop))
     }
 
     /// A name of its own for every column.

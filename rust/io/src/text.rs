@@ -106,6 +106,12 @@ pub fn shown(text: &[u8]) -> String {
     format!("{:?}{ellipsis}", String::from_utf8_lossy(&text[..text.len().min(LONGEST)]))
 }
 
+/// Text that must be decoded. A file does not say which other encoding it has.
+pub fn utf8(text: &[u8]) -> Result<&str> {
+    str::from_utf8(text)
+        .map_err(|_| invalid!("{} is not UTF-8; save the file as \"CSV UTF-8\"", shown(text)))
+}
+
 /// Appends the shortest text that reads back as the same number.
 pub fn write_number(out: &mut Vec<u8>, value: f64) {
     if (value as i64) as f64 == value {

@@ -106,11 +106,13 @@ impl Input {
         Ok(Self(Cities::Vectors(vectors.or_raise()?).into()))
     }
 
-    /// `name` says what a node is called in a message.
+    /// `one_way` holds a table's cells that say so of each edge, if there are any. `name` says what a
+    /// node is called in a message.
     #[staticmethod]
     fn graph(
         nodes: usize,
         edges: (PyReadonlyArray1<u32>, PyReadonlyArray1<u32>, PyReadonlyArray1<f64>),
+        one_way: Vec<String>,
         stops: Option<PyReadonlyArray1<u32>>,
         directed: Option<bool>,
         revisit: bool,
@@ -118,7 +120,11 @@ impl Input {
     ) -> PyResult<Self> {
         let (from, to, costs) = (edges.0.as_slice()?, edges.1.as_slice()?, edges.2.as_slice()?);
         memory::require_room(16 * costs.len() as u64, "a copy of the edges").or_raise()?;
-        let edges = from.iter().zip(to).zip(costs).map(|((&a, &b), &cost)| (a, b, cost)).collect();
+        let mut edges =
+            from.iter().zip(to).zip(costs).map(|((&a, &b), &cost)| (a, b, cost)).collect();
+        let one_way =
+            one_way.iter().map(|cell| claec_tsp_io::is_one_way(cell.as_bytes()).or_raise());
+        claec_tsp_io::add_ways_back(&mut edges, &one_way.collect::<PyResult<Vec<_>>>()?);
         let name =
             &|node: u32| name.call1((node,)).map_or(node.to_string(), |name| name.to_string());
         let stops = stops.map(|stops| stops.as_array().to_vec());
@@ -351,16 +357,28 @@ impl Input {
         self.0.rows.as_ref()?.parquet.as_deref()
     }
 
-    /// The cities with these ids or names. `table` is that of a data frame, which Python holds.
-    fn find_cities(&self, names: Vec<String>, table: Option<Table>) -> PyResult<Vec<usize>> {
+    fn require_utf8(&self) -> PyResult<()> {
+        self.0.rows.as_ref().map_or(Ok(()), Rows::require_utf8).or_raise()
+    }
+
+    /// The cities with these ids, names or numbers. `table` is that of a data frame, which Python holds.
+    fn find_cities(&self, wanted: Vec<Wanted>, table: Option<Table>) -> PyResult<Vec<usize>> {
         let (rows, origin) =
             (table.map(|table| table.rows()).transpose().or_raise()?, self.0.origin());
-        let origin = Origin { rows: rows.as_ref().or(origin.rows), ..origin };
-        names
-            .iter()
-            .map(|name| claec_tsp_io::find_city(origin, self.0.problem.len(), name).or_raise())
-            .collect()
+        let (origin, problem) =
+            (Origin { rows: rows.as_ref().or(origin.rows), ..origin }, &self.0.problem);
+        let find = |wanted: Wanted| match wanted {
+            Wanted::Text(name) => claec_tsp_io::find_city(origin, problem.len(), &name),
+            Wanted::Number(number) => claec_tsp_io::find_numbered(origin, problem, number),
+        };
+        wanted.into_iter().map(|wanted| find(wanted).or_raise()).collect()
     }
+}
+
+#[derive(FromPyObject)]
+pub enum Wanted {
+    Text(String),
+    Number(usize),
 }
 
 /// A cell of a data frame.
@@ -395,15 +413,15 @@ pub fn choose_columns(
     Ok((chosen.indices, chosen.parts, chosen.metric.name(2), chosen.planar))
 }
 
-/// The columns of a data frame that hold an edge's ends, and its cost if it has one.
+/// The columns of a data frame that hold an edge's ends, and any for its cost and for being one-way.
 #[pyfunction]
 pub fn choose_edge_columns(
     names: Vec<String>,
     numeric: Vec<bool>,
     weight: Option<&str>,
-) -> PyResult<([usize; 2], Option<usize>)> {
+) -> PyResult<([usize; 2], Option<usize>, Option<usize>)> {
     let chosen = claec_tsp_io::choose_edge_columns(&names, &numeric, weight).or_raise()?;
-    Ok((chosen.ends, chosen.cost))
+    Ok((chosen.ends, chosen.cost, chosen.one_way))
 }
 
 /// The two numbers in each cell, or NaN where it holds no place.

@@ -6,13 +6,13 @@ use std::path::Path;
 use claec_tsp_core::memory;
 use csv::ByteRecord;
 
-use super::graph;
 use super::table::dialect::{Dialect, Sample, filled_width, is_comment};
 use super::table::numbers::{Numbers, rough_number};
+use super::{graph, one_way};
 use crate::error::{Result, invalid, require};
-use crate::input::{Input, ReadOptions};
+use crate::input::{GraphOptions, Input, ReadOptions};
 use crate::stream::{self, Content, Text};
-use crate::text::shown;
+use crate::text::{shown, utf8};
 
 /// What the two ends of an edge are called.
 const ENDS: [[&str; 2]; 7] = [
@@ -27,11 +27,12 @@ const ENDS: [[&str; 2]; 7] = [
 /// The usual names of a column of costs.
 const COSTS: [&str; 2] = ["weight", "cost"];
 
-/// The columns of an edge's ends, and of its cost unless every edge costs 1.
+/// The columns of an edge's ends, of its cost unless every edge costs 1, and of whether it is one-way.
 #[derive(Clone, Copy)]
 pub struct EdgeColumns {
     pub ends: [usize; 2],
     pub cost: Option<usize>,
+    pub one_way: Option<usize>,
 }
 
 /// A name without its case, and without an ending such as `_id`.
@@ -51,7 +52,8 @@ fn named_ends(names: &[String]) -> Option<[usize; 2]> {
 pub fn choose(names: &[String], numeric: &[bool], weight: Option<&str>) -> Result<EdgeColumns> {
     require!(names.len() >= 2, "a table of edges needs two columns for their ends, from and to");
     let ends = named_ends(names).unwrap_or([0, 1]);
-    let others = || (0..names.len()).filter(|at| !ends.contains(at));
+    let one_way = names.iter().position(|name| matches!(&*plain(name), "oneway" | "isoneway"));
+    let others = || (0..names.len()).filter(|&at| !ends.contains(&at) && Some(at) != one_way);
     let listed = |columns: &[usize]| {
         Vec::from_iter(columns.iter().map(|&at| format!("{:?}", names[at]))).join(", ")
     };
@@ -82,7 +84,7 @@ pub fn choose(names: &[String], numeric: &[bool], weight: Option<&str>) -> Resul
             choices.first().copied()
         }
     };
-    Ok(EdgeColumns { ends, cost })
+    Ok(EdgeColumns { ends, cost, one_way })
 }
 
 fn texts(row: &ByteRecord) -> Vec<String> {
@@ -172,6 +174,8 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
     let (mut records, mut row) = (dialect.records(text.into_stream()), ByteRecord::new());
     let (mut numbers, mut edges) = (Numbers::new(dialect, options.decimal)?, Vec::new());
     let mut nodes: HashMap<Vec<u8>, u32> = HashMap::new();
+    let (ways, mut one_way) =
+        (columns.one_way.filter(|_| options.graph.directed.is_none()), Vec::new());
     while let Some(line) = records.next(&mut row)? {
         let cell = |column: usize| row.get(column).unwrap_or_default().trim_ascii();
         let has_cost = || columns.cost.is_none_or(|at| rough_number(cell(at)).is_some());
@@ -199,13 +203,20 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
         });
         memory::grow(&mut edges, 1)?;
         edges.push((from, to, cost));
+        if let Some(column) = ways {
+            one_way.push(
+                one_way::is_one_way(cell(column))
+                    .map_err(|error| invalid!("line {line}: {error}"))?,
+            );
+        }
     }
     numbers.finish()?;
+    one_way::add_ways_back(&mut edges, &one_way);
+    let directed = options.graph.directed.or(ways.map(|_| true));
 
     // Nodes are in the order of their labels: as numbers, where they are numbers.
-    let text =
-        |(label, number): (Vec<u8>, u32)| (String::from_utf8_lossy(&label).into_owned(), number);
-    let mut labels: Vec<(String, u32)> = nodes.into_iter().map(text).collect();
+    let text = |(label, number): (Vec<u8>, u32)| Ok((utf8(&label)?.to_owned(), number));
+    let mut labels: Vec<(String, u32)> = nodes.into_iter().map(text).collect::<Result<_>>()?;
     labels.sort_by_cached_key(|label| (label.0.parse::<i128>().ok(), label.0.clone()));
     let mut places = vec![0; labels.len()];
     labels.iter().zip(0..).for_each(|(label, place)| places[label.1 as usize] = place);
@@ -215,7 +226,7 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
     graph::labelled(
         labels.into_iter().map(|label| label.0).collect(),
         edges,
-        &options.graph,
+        &GraphOptions { directed, ..options.graph.clone() },
         dialect.separator(),
     )
 }

@@ -2,11 +2,12 @@
 
 mod batch;
 pub mod edges;
-mod foreign;
+pub mod foreign;
 pub mod graph;
 mod json;
 pub mod labelled;
 mod maps;
+pub mod one_way;
 pub mod router;
 pub mod table;
 pub mod tsplib;

@@ -8,10 +8,10 @@ use super::ids::IdColumn;
 use super::numbered::Numbered;
 use super::writer::ROUTE_COMMENTS;
 use super::{list, rows};
-use crate::error::{Result, invalid, require};
+use crate::error::{Error, Result, invalid, require};
 use crate::input::{Origin, ReadOptions};
 use crate::npy;
-use crate::read::tsplib;
+use crate::read::{foreign, tsplib};
 use crate::stream::{self, Content, Stream};
 
 /// A checked tour from a file.
@@ -43,7 +43,8 @@ pub fn parse_tour(
     options: &ReadOptions,
 ) -> Result<SavedTour> {
     stream::identify(stream, |content| match content {
-        Content::Binary(_) => Err(invalid!("this is neither text nor .npy")),
+        Content::Binary(_) => Err(unreadable("neither text nor .npy")),
+        Content::Text(text) if is_map(text.head()) => Err(unreadable("a map")),
         Content::Npy(stream) => {
             let array = npy::Array::open(stream)?;
             require!(
@@ -85,6 +86,15 @@ pub fn parse_tour(
             }
         }
     })
+}
+
+fn is_map(head: &[u8]) -> bool {
+    matches!(foreign::text(head), Some(foreign::JSON | foreign::GPX))
+        && !head.trim_ascii().starts_with(b"[")
+}
+
+fn unreadable(what: &str) -> Error {
+    invalid!("this is {what}; a tour is read from .tour, .csv, .npy, .cyc or .edg")
 }
 
 fn from_ids(

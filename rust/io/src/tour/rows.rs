@@ -21,6 +21,10 @@ pub fn read(
     problem: &Problem,
     options: &ReadOptions,
 ) -> Result<SavedTour> {
+    require!(
+        problem.route.salesmen.is_none_or(|count| count == 1),
+        "the routes of several salesmen are read from .tour or .npy, not from a table"
+    );
     let strokes = problem.has_strokes();
     // TSPLIB's latitudes are written back as plain x and y.
     let metric = options.metric.filter(|metric| metric.rounding == Metric::EUCLIDEAN.rounding);

@@ -68,10 +68,11 @@ impl TourFile {
             "{ending} cannot hold the routes of several salesmen"
         );
         match ending {
-            ".geojson" | ".gpx" => maps::places(problem).map(drop),
-            ".parquet" => parquet::required(origin.parquet).map(drop),
-            _ => Ok(()),
+            ".geojson" | ".gpx" => maps::places(problem).map(drop)?,
+            ".parquet" => parquet::required(origin.parquet).map(drop)?,
+            _ => return Ok(()),
         }
+        origin.rows.map_or(Ok(()), Rows::require_utf8)
     }
 
     pub fn write(

@@ -66,7 +66,7 @@ pub struct Options {
     /// auto, art-lk, chained-lk or memetic
     #[arg(long, default_value = "auto")]
     pub method: Method,
-    /// ART's vigilance for art-lk, from 0 to below 1 [default: 0.9]
+    /// How tight the clusters of art-lk are, from 0 to below 1 [default: 0.9]
     #[arg(long)]
     pub vigilance: Option<f64>,
     /// How art-lk merges: origin (the paper's, and the default), random or cheapest
@@ -81,7 +81,7 @@ pub struct Options {
     /// Threads to use [default: all cores]
     #[arg(long)]
     pub threads: Option<usize>,
-    /// Cities in a region. Points enough for four are solved region by region [default: 1000000]
+    /// Cities in a region. From four times as many, points are solved region by region [default: 1000000]
     #[arg(long, value_name = "CITIES")]
     pub region_size: Option<usize>,
     /// Go on until the tour is proven optimal, or the time limit ends

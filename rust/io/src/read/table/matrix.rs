@@ -20,8 +20,9 @@ pub fn read(text: Text<'_>, options: &ReadOptions) -> Result<Input> {
         "a matrix takes no metric and no columns"
     );
     let (dialect, sample) = Dialect::detect(&text)?;
-    let margins =
-        Margins::find(&sample).ok_or_else(|| invalid!("found no row of plain numbers"))?;
+    let margins = Margins::find(&sample).ok_or_else(|| {
+        invalid!("found no row of plain numbers; write a time such as 1:05 as 65")
+    })?;
     let (mut size, skip) = (margins.size, margins.labels);
     weights::reserve(size)?;
 

@@ -32,7 +32,7 @@ impl Survey {
         require!(
             header.is_some() || top.width.is_some(),
             "line {}: this is no format that claec-tsp reads: it is not TSPLIB, and has no header with \
-             x and y or lat and lon, and no row with two numbers",
+             x and y or lat and lon, and no row with two numbers; an address needs its coordinates",
             sample[0].0
         );
         let (first, stated_count) = match header {
