@@ -34,7 +34,7 @@ docs: .venv/tools
 
 test: install
 	cargo test --locked --workspace --exclude claec-tsp-py
-	$(BIN)/python -m pytest --numprocesses 2
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 
 lint: install docs
 	cargo fmt --all --check
