@@ -148,6 +148,8 @@ def test_a_number_that_labels_another_node_is_refused(command, write):
     for start, first in ("id=1", 1), ("1", 1), (0, 1), (4, 4):
         assert ct.solve_graph(line, start=start, closed=False).walk[0] == first
     assert ct.solve_graph(line, [4, 3, 1], start=1, closed=False).walk[0] == 3
+    plan = ct.solve_routes(ct.Problem.from_graph(line), 2, depot="2")
+    assert [route[0] for route in plan.routes] == [1, 1]
     roads = write("from,to,km\n1,2,5\n2,3,5\n3,4,5\n")
     assert "id=1" in command("solve", roads, "--start", 1, status=1)[1]
     assert command.json("solve", roads, "--start", "id=1", "--open")["length"] == 15

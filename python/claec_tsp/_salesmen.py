@@ -89,7 +89,7 @@ def solve_routes(
     if not len(problem):
         raise ValueError("there are no cities, so there is no depot")
     start = problem.city(depot, "depot")
-    route = make_route(problem, metric=metric, closed=closed, start=start)._replace(salesmen=count)
+    route = make_route(problem, metric=metric, closed=closed)._replace(start=start, salesmen=count)
     extras = make_extras(began, progress, callback)
     answer, lengths, total = _core.solve_routes(routed(problem, route), options, extras)
     tour = answer["tour"]
