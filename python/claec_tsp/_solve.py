@@ -215,8 +215,9 @@ def solve_graph(
         weight: The attribute or the column that holds the costs. None makes every edge cost 1.
         revisit: True travels between stops by shortest paths. False passes each stop once, on the
             edges between stops.
-        directed: Whether an edge of an array or a frame leads one way only. By default it does,
-            unless no two nodes are listed both ways and some stop could then not be reached.
+        directed: Whether an edge of an array or a frame leads one way only. By default a frame's
+            column ``oneway`` says so. Without one it does, unless no two nodes are listed both ways
+            and some stop could then not be reached.
         coordinates: Where the nodes lie, for pictures and maps: a frame or a file with a column of
             their labels, a mapping from labels to points, or a point for each stop or node.
         keywords: Those of ``solve``.
