@@ -34,7 +34,7 @@ class ContourResult(Result):
         """A picture is of every segment of every contour, and not of their ends alone."""
         if method not in ("sketch", "thumbnail", "save_picture") or not self.contours:
             return super()._native(method, *arguments)
-        lines = [_as_points(line, 0).repeat(1 + (len(line) == 1), axis=0) for line in self.contours]
+        lines = [_as_points(line).repeat(1 + (len(line) == 1), axis=0) for line in self.contours]
         starts, ends = (np.concatenate([line[part] for line in lines]) for part in np.s_[:-1, 1:])
         segments = Problem.from_strokes(starts, ends, self.problem.metric)
         in_order = native_tour(segments, np.arange(len(segments)), None)
@@ -44,15 +44,13 @@ class ContourResult(Result):
 def _as_array(contour: Any, number: int) -> NDArray[Any]:
     """Complex numbers as they are, and anything else as points. Ragged rows are named there."""
     with contextlib.suppress(ValueError):
-        if np.iscomplexobj(array := np.asarray(contour)):
+        if np.iscomplexobj(array := np.asarray(contour)) and array.ndim == 1:
             return array
     return point_array(contour, f"contours[{number}]")
 
 
-def _as_points(contour: NDArray[Any], number: int) -> NDArray[Any]:
-    is_complex = contour.ndim == 1 and np.iscomplexobj(contour)
-    points = np.column_stack([contour.real, contour.imag]) if is_complex else contour
-    return point_array(points, f"contours[{number}]")
+def _as_points(contour: NDArray[Any]) -> NDArray[Any]:
+    return np.column_stack([contour.real, contour.imag]) if np.iscomplexobj(contour) else contour
 
 
 def _as_drawn(contour: NDArray[Any], entry: int, flipped: bool) -> NDArray[Any]:
@@ -88,7 +86,7 @@ def solve_contours(
     """
     began, options = time.perf_counter(), make_options(locals())
     given = [_as_array(contour, number) for number, contour in enumerate(contours)]
-    lines = [_as_points(contour, number) for number, contour in enumerate(given)]
+    lines = [_as_points(contour) for contour in given]
     if len({line.shape[1] for line in lines}) > 1:
         raise ValueError("contours must all have 2 coordinates, or all have 3")
     points = np.concatenate(lines or [np.empty((0, 2))])

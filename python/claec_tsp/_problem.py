@@ -209,7 +209,11 @@ class Problem:
         return self._input.facts[0]
 
     def city(self, wanted: Any, name: str = "city") -> int:
-        """The index of a city, from its id or name as text. A number is an index already."""
+        """The index of a city, from its id or name as text. A number is an index already.
+
+        On a graph, a number past the last index may be a label. Without ``stops``, an index that is
+        another node's label is refused.
+        """
         if isinstance(wanted, str):
             return self._cities([wanted], name)[0]
         if isinstance(wanted, tuple) and wanted in (stops := self.stops or []):

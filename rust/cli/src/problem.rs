@@ -110,7 +110,7 @@ fn pair(text: &str) -> Result<[String; 2], &'static str> {
         .ok_or("expected two cities, such as 3,7")
 }
 
-/// A number is a place in the file, if there is such a place. Anything else is an id or a name.
+/// See [`claec_tsp_io::find_numbered`] for a number. Anything else is an id or a name.
 fn find_city(input: &Input, text: &str) -> Result<usize, Failure> {
     Ok(match text.trim().parse() {
         Ok(number) => claec_tsp_io::find_numbered(input.origin(), &input.problem, number)?,

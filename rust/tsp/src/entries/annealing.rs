@@ -6,12 +6,10 @@
 
 use fastrand::Rng;
 
-use super::contours::Contours;
 use super::ring::{Ring, Stopover};
 use crate::geometry::metric::Point;
 use crate::geometry::neighbours::{self, ABSENT, Neighbours};
 use crate::source::Source;
-use crate::source::points::PointSource;
 use crate::support::pace::Pace;
 use crate::support::par;
 use crate::support::stop::Stop;
@@ -45,7 +43,7 @@ struct Port {
 /// Anneals a ring whose mean edge is `unit` long.
 pub fn anneal(ring: &mut Ring, unit: f64, cooling: Cooling, seed: u64, stop: &Stop) {
     let (metric, count) = (ring.metric, ring.tour.len());
-    let (ports, first_ports) = choose_ports(ring.contours, ring.tour, &ring.source, SPACING * unit);
+    let (ports, first_ports) = choose_ports(ring, SPACING * unit);
     let near =
         neighbours::among(ports.len(), |port| (ports[port].at, false), false, metric.norm, stop);
     for (own, range) in ring.all.iter_mut().zip(first_ports.windows(2)) {
@@ -71,12 +69,8 @@ pub fn anneal(ring: &mut Ring, unit: f64, cooling: Cooling, seed: u64, stop: &St
 }
 
 /// The ports, contour by contour, and where each one's begin. An open contour has its two ends.
-fn choose_ports(
-    contours: &Contours,
-    tour: &[u32],
-    source: &PointSource,
-    spacing: f64,
-) -> (Vec<Port>, Vec<u32>) {
+fn choose_ports(ring: &Ring, spacing: f64) -> (Vec<Port>, Vec<u32>) {
+    let Ring { contours, tour, source, .. } = ring;
     let of = |place: usize| {
         let contour = tour[place] as usize;
         let own = contours.own(contour);

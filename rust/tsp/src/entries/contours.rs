@@ -52,13 +52,17 @@ impl Contours {
         (0..self.len()).filter(|&contour| self.is_closed(contour))
     }
 
+    /// The vertices at which a closed contour may be entered: all but the last, which repeats the first.
+    pub(super) fn ways_in(&self, contour: usize) -> Range<u32> {
+        self.starts[contour]..self.starts[contour + 1] - 1
+    }
+
     /// Entries that lie furthest along the first axis. Those of nested contours are then in a row.
     pub fn aligned_entries(&self) -> Vec<u32> {
         let mut entries = vec![0; self.len()];
         for contour in self.closed() {
-            let along = self.own(contour).map(|at| self.vertices.row(at as usize)[0]).zip(0..);
-            let all = along.take(self.own(contour).len() - 1);
-            entries[contour] = all.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |best| best.1);
+            let along = self.ways_in(contour).map(|at| self.vertices.row(at as usize)[0]).zip(0..);
+            entries[contour] = along.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |best| best.1);
         }
         entries
     }

@@ -15,7 +15,7 @@ const FEW: usize = 16;
 /// Shortens the ring by its entries alone, with up to `width` vertices in a layer.
 pub fn settle(ring: &mut Ring, width: u8, stop: &Stop) {
     let (order, width) = (ring.order(), usize::from(width));
-    let longest = ring.contours.closed().map(|at| ring.contours.own(at).len() - 1).max();
+    let longest = ring.contours.closed().map(|at| ring.contours.ways_in(at).len()).max();
     let mut spread = width;
     loop {
         let layers = Layers { ring, order: &order, width, spread };
@@ -44,8 +44,8 @@ impl Layers<'_> {
     /// The vertices at which a layer's contour may be entered: the first, and how many.
     fn vertices(&self, layer: usize) -> Option<(u32, usize)> {
         let at = Some(self.order[layer]).filter(|&at| self.ring.all[at].is_closed)?;
-        let own = self.ring.contours.own(self.ring.tour[at] as usize);
-        Some((own.start, own.len() - 1))
+        let ways_in = self.ring.contours.ways_in(self.ring.tour[at] as usize);
+        Some((ways_in.start, ways_in.len()))
     }
 
     fn size(&self, layer: usize) -> usize {
